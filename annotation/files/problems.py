@@ -10,7 +10,8 @@ MOST_LISTED = 20
 
 
 class Problems:
-    def __init__(self, file_name: str) -> None:
+    def __init__(self, file_name: str, unit: str = "row") -> None:
+        self._unit = unit
         self.file_name = file_name
         self._first: list[tuple[int, str]] = []
         self._count = 0
@@ -20,7 +21,7 @@ class Problems:
         self._count += 1
         if len(self._first) == MOST_LISTED and row >= self._first[-1][0]:
             return
-        place = f"{self.file_name}, row {row}" + (f", column {column}" if column else "")
+        place = f"{self.file_name}, {self._unit} {row}" + (f", column {column}" if column else "")
         # Checks run one after another, but the reader mends the file from the top.
         insort(self._first, (row, f"{place}: {message}"), key=itemgetter(0))
         del self._first[MOST_LISTED:]

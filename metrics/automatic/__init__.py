@@ -9,7 +9,9 @@ from annotation.errors import InputError
 
 ENTRY_POINT_GROUP = "evalsite.metrics"
 
-Kind = Literal["overlap", "similarity", "learned", "plugin"]
+Kind = Literal[
+    "overlap", "similarity", "learned", "plugin", "answers", "ranking", "entities", "parses"
+]
 Part = Literal["precision", "recall", "f1"]
 
 

@@ -3,13 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import nan
 from statistics import fmean
 from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
 
+from metrics.automatic import Part
 from metrics.automatic.writing import Writing
 
 Combination = Literal["best", "mean", "first"]
 Measurement = TypeVar("Measurement")
+# Numbers that add up over items, and whose sums give the score of those items together.
+Tally = Sequence[float]
+Counts = TypeVar("Counts", bound=Tally)
 
 
 @dataclass(frozen=True)
@@ -78,12 +83,39 @@ class Metric(ABC, Generic[Measurement]):
     def score(self, measurements: Sequence[Measurement]) -> float:
         """The score of one item, or of several as a corpus."""
 
+    def tally(self, measurement: Measurement) -> Tally | None:
+        """None unless `score_total` can give a corpus's score from the sums of these numbers."""
+        return None
+
+    def score_total(self, total: Tally, part: Part | None = None) -> float:
+        raise NotImplementedError(f"{type(self).__name__} has no numbers that add up.")
+
+
+class PooledMetric(Metric[Counts]):
+    """Measures a text with counts. A corpus is scored from their sums."""
+
+    def score(self, measurements: Sequence[Counts]) -> float:
+        return self.score_total(summed(measurements))
+
+    def tally(self, measurement: Counts) -> Tally:
+        return measurement
+
+    @abstractmethod
+    def score_total(self, total: Tally, part: Part | None = None) -> float: ...
+
 
 class MeanMetric(Metric[float]):
     """Measures a text with one number. A corpus gets their mean."""
 
     def score(self, measurements: Sequence[float]) -> float:
         return fmean(measurements)
+
+    def tally(self, measurement: float) -> Tally | None:
+        # A plug-in may score a corpus in its own way.
+        return (measurement, 1) if type(self).score is MeanMetric.score else None
+
+    def score_total(self, total: Tally, part: Part | None = None) -> float:
+        return mean_of(*total)
 
     def combined(self, scores: Sequence[float]) -> float:
         """One text's scores against each of its references, by the rule in the settings."""
@@ -98,9 +130,23 @@ class MatchMetric(Metric[Match]):
     def score(self, measurements: Sequence[Match]) -> float:
         return fmean(match.f1 for match in measurements)
 
+    def tally(self, measurement: Match) -> Tally | None:
+        return (*measurement, 1) if type(self).score is MatchMetric.score else None
+
+    def score_total(self, total: Tally, part: Part | None = None) -> float:
+        return mean_of(total[Match._fields.index(part or "f1")], total[-1])
+
     def combined(self, matches: Sequence[Match]) -> Match:
         """The best reference is the one with the highest F, for precision and recall too."""
         if self.settings.references == "mean":
             return Match(*map(fmean, zip(*matches, strict=True)))
         best = self.settings.references == "best"
         return max(matches, key=lambda match: match.f1) if best else matches[0]
+
+
+def summed(tallies: Sequence[Tally]) -> Tally:
+    return tallies[0] if len(tallies) == 1 else [*map(sum, zip(*tallies, strict=True))]
+
+
+def mean_of(total: float, count: float) -> float:
+    return total / count if count else nan

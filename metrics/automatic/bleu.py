@@ -9,7 +9,8 @@ from sacrebleu.tokenizers.tokenizer_char import TokenizerChar
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 from sacrebleu.tokenizers.tokenizer_zh import TokenizerZh
 
-from metrics.automatic.base import Metric
+from metrics.automatic import Part
+from metrics.automatic.base import PooledMetric, Tally
 
 # sacreBLEU's Japanese tokeniser needs MeCab and a dictionary, and it has none for Thai.
 TOKENISERS = {"english": "13a", "spaced": "13a", "chinese": "zh", "unspaced": "char"}
@@ -20,7 +21,7 @@ LONGEST = 4
 Counts = tuple[int, ...]
 
 
-class Bleu(Metric[Counts]):
+class Bleu(PooledMetric[Counts]):
     @property
     def recipe(self) -> str:
         return (
@@ -40,8 +41,8 @@ class Bleu(Metric[Counts]):
         forget_tokenised()
         return [(each.sys_len, each.ref_len, *each.counts, *each.totals) for each in scores]
 
-    def score(self, measurements: Sequence[Counts]) -> float:
-        length, reference_length, *ngrams = map(sum, zip(*measurements, strict=True))
+    def score_total(self, total: Tally, part: Part | None = None) -> float:
+        length, reference_length, *ngrams = map(round, total)
         pooled = BLEU.compute_bleu(
             correct=ngrams[:LONGEST],
             total=ngrams[LONGEST:],

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import add
 
-from metrics.automatic.base import Metric
+from metrics.automatic import Part
+from metrics.automatic.base import PooledMetric, Tally
 
 LONGEST = 6
 BETA = 2
@@ -13,7 +14,7 @@ BETA = 2
 Counts = tuple[int, ...]
 
 
-class Chrf(Metric[Counts]):
+class Chrf(PooledMetric[Counts]):
     @property
     def recipe(self) -> str:
         case = "lc" if self.settings.lowercase else "mixed"
@@ -24,8 +25,8 @@ class Chrf(Metric[Counts]):
         outputs = map(self._ngrams, texts)
         return [max((_counts(output, one) for one in targets), key=_f) for output in outputs]
 
-    def score(self, measurements: Sequence[Counts]) -> float:
-        return _f(tuple(map(sum, zip(*measurements, strict=True))))
+    def score_total(self, total: Tally, part: Part | None = None) -> float:
+        return _f(total)
 
     def _ngrams(self, text: str) -> list[set[str]]:
         characters = "".join((text.lower() if self.settings.lowercase else text).split())
@@ -51,7 +52,7 @@ def _counts(output: list[set[str]], target: list[set[str]]) -> Counts:
     return tuple(counts)
 
 
-def _f(counts: Counts) -> float:
+def _f(counts: Tally) -> float:
     precision = recall = 0.0
     lengths = 0
     for own, theirs, shared in zip(counts[::3], counts[1::3], counts[2::3], strict=True):

@@ -11,11 +11,14 @@ from pkgutil import resolve_name
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from annotation.errors import InputError
 from annotation.files.wording import counted, listed
 from annotation.study import Item
 from metrics.automatic import Listing, Part, describe
-from metrics.automatic.base import Group, Metric, Settings
+from metrics.automatic.base import Group, Metric, PooledMetric, Settings, Tally, summed
 
 Progress = Callable[[float, str], None]
 
@@ -42,7 +45,28 @@ class Measured:
     def item_scores(self) -> dict[str, float]:
         return {item: self._score([each]) for item, each in self.by_item.items()}
 
-    def _score(self, measurements: Sequence[object]) -> float:
+    def tallies(self, ids: Sequence[str]) -> NDArray[np.float64] | None:
+        """A row for each item, such that `score_of` the columns' sums is the items' score.
+
+        An item that was not measured has zeros. None if the metric has no numbers that add up.
+        """
+        sample = next(map(self._tally, self.by_item.values()), None)
+        if sample is None:
+            return None
+        zeros = [0.0] * len(sample)
+        rows = [self._tally(self.by_item[i]) if i in self.by_item else zeros for i in ids]
+        return np.array(rows, dtype=float).reshape(len(ids), len(sample))
+
+    def score_of(self, total: Tally | NDArray[np.float64]) -> float:
+        """The score of at least one item, from the sums of their tallies."""
+        return float(self.metric.score_total([*map(float, total)], self.part))
+
+    def _tally(self, measurement: object) -> Tally | None:
+        return self.metric.tally(measurement)
+
+    def _score(self, measurements: Sequence[Any]) -> float:
+        if isinstance(self.metric, PooledMetric):
+            return self.score_of(summed(measurements))
         if self.part:
             return fmean(getattr(match, self.part) for match in measurements)
         return float(self.metric.score(measurements))

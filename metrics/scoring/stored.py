@@ -28,6 +28,9 @@ class StoredMeasured(Measured):
     def _score(self, measurements: Sequence[object]) -> float:
         return fmean(each.value for each in measurements if isinstance(each, Stored))
 
+    def _tally(self, measurement: object) -> None:
+        return None
+
 
 class StoringScorer(Scorer):
     """Computes only the scores that the campaign lacks, and stores them as it goes."""

@@ -1,0 +1,100 @@
+"""TREC's run and judgment (qrels) files, read as trec_eval reads them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from annotation.errors import InputError
+from annotation.files.limits import check_rows
+from annotation.files.problems import Problems
+from annotation.files.source import Source, lines_of
+from annotation.files.table import UNSTORABLE_CHARACTER
+from annotation.files.wording import counted, listed, quoted
+
+RUN_LINE = "QUERY Q0 DOCUMENT RANK SCORE TAG"
+JUDGMENT_LINE = "QUERY 0 DOCUMENT GRADE"
+GRADE = re.compile(r"[+-]?[0-9]{1,9}(?=(?:\.0*)?$)")
+_SCORE = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf)", re.I)
+
+
+class Ranking(NamedTuple):
+    # Best first.
+    documents: list[str]
+    # The query's first line in the file.
+    line: int
+
+
+def read_run(source: Source) -> dict[str, Ranking]:
+    """By query. The scores give the order, and the ranks are ignored."""
+    problems = Problems(source.name, "line")
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
+    first_lines: dict[str, int] = {}
+    tags: dict[str, None] = {}
+    for line, (query, _, document, _, score, tag) in _records(source, RUN_LINE, problems):
+        first_lines.setdefault(query, line)
+        tags[tag] = None
+        if not _SCORE.fullmatch(score):
+            problems.add(line, "", f"the score {quoted(score)} is no number. Write it as in 12.5.")
+        elif document in scores[query]:
+            problems.add(line, "", _repeated(query, document))
+        else:
+            scores[query][document] = float(score)
+    problems.raise_if_any()
+    if len(tags) > 1:
+        source.description.note(
+            f"{source.name} has several tags ({listed(tags)}), and was read as one run."
+        )
+    return {query: Ranking(_in_order(scores[query]), line) for query, line in first_lines.items()}
+
+
+def read_judgments(source: Source) -> dict[str, dict[str, int]]:
+    """Each query's documents, with their grades."""
+    problems = Problems(source.name, "line")
+    grades: dict[str, dict[str, int]] = defaultdict(dict)
+    for line, (query, _, document, grade) in _records(source, JUDGMENT_LINE, problems):
+        if not (whole := GRADE.match(grade)):
+            problems.add(
+                line, "", f"the grade {quoted(grade)} is no whole number. Write 0, 1 or more."
+            )
+        elif document in grades[query]:
+            problems.add(line, "", _repeated(query, document))
+        else:
+            grades[query][document] = int(whole[0])
+    problems.raise_if_any()
+    return dict(grades)
+
+
+def _records(source: Source, layout: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
+    text, width = unicodedata.normalize("NFC", source.text()), len(layout.split())
+    check_rows(source.name, max(text.count("\n"), text.count("\r")))
+    is_empty = True
+    for number, line in enumerate(lines_of(text), 1):
+        # Files that were joined keep their byte-order marks.
+        fields = line.lstrip("\ufeff").split()
+        if not fields or (fields[0].startswith("#") and (len(fields) != width or fields[0] == "#")):
+            continue
+        is_empty = False
+        if "\0" in line:
+            problems.stop(number, "", UNSTORABLE_CHARACTER)
+        if len(fields) == width:
+            yield number, fields
+        else:
+            found = counted(len(fields), "field")
+            problems.add(number, "", f"it has {found}. Write {width}, with spaces: {layout}.")
+    if is_empty:
+        raise InputError(f"{source.name} is empty. Write a line for each document: {layout}.")
+
+
+def _repeated(query: str, document: str) -> str:
+    return f"query {quoted(query)} has the document {quoted(document)} already. Keep one line."
+
+
+def _in_order(scores: dict[str, float]) -> list[str]:
+    """trec_eval holds scores in single precision, and breaks ties by the later document id."""
+    with np.errstate(over="ignore"):
+        rounded = np.array(list(scores.values())).astype(np.float32).tolist()
+    return [document for _, document in sorted(zip(rounded, scores, strict=True), reverse=True)]
