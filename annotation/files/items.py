@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from annotation.files.formats import read_table
-from annotation.files.json_records import fault_in
+from annotation.files.json_records import fault_in, json_in
 from annotation.files.names import IdColumn, NameColumn
 from annotation.files.output import as_text
 from annotation.files.source import Source
 from annotation.files.table import Table, folded
+from annotation.files.tags import entities_as_text, holds_spans
 from annotation.study import Item
 
 REFERENCE_COLUMNS = ("references", "reference")
@@ -20,8 +22,13 @@ KNOWN_COLUMNS = ("id", "text", "document", "system", "source", *REFERENCE_COLUMN
 _NUMBERED = re.compile(r"(ref|reference)[ _-]?[0-9]+")
 # "[Music] Hello" is a text, whereas this was meant as a list.
 _LIST_IN_A_CELL = re.compile(r"""\[\s*(["'].*|\])""", re.DOTALL)
+_NESTED = re.compile(r"\s*\[\s*[\[{]")
 _LIST_REMEDY = 'Write one text, or a JSON list with double quotes: ["First.", "Second."].'
-_TEXT_REMEDY = 'Write one string, or a list of turns: [{"speaker": "A", "text": "Hello."}].'
+_TEXT_REMEDY = (
+    'Write one string, or a list of turns: [{"speaker": "A", "text": "Hello."}], '
+    'of tags: ["B-PER", "O"], or of spans: [[0, 2, "PER"]].'
+)
+_NO_SPANS = "[]"
 
 
 class ItemRow(NamedTuple):
@@ -34,6 +41,14 @@ def read_items(source: Source, required: Sequence[str] = ("id", "text")) -> list
     reader = _ItemReader(table, needs_text="text" in required)
     rows = [ItemRow(row, reader.read(row, cells, values)) for row, cells, values in table.rows]
     table.problems.raise_if_any()
+    if reader.empty_lists and any(map(_has_spans, (row.item for row in rows))):
+        # Among spans, an empty list is the gold of a text with no entity, not a lack of gold.
+        rows = [
+            ItemRow(row, replace(item, references=(_NO_SPANS,)))
+            if row in reader.empty_lists and not item.references
+            else ItemRow(row, item)
+            for row, item in rows
+        ]
     source.description.notes += reader.systems.notes()
     source.description.counts["items"] = len(rows)
     for role in ("document", "system"):
@@ -64,6 +79,8 @@ class _ItemReader:
         # Every system's item repeats the document's source and references: keep one copy.
         self._sources: dict[str, str] = {}
         self._references: dict[tuple[str, ...], tuple[str, ...]] = {}
+        # The rows whose references are written as [].
+        self.empty_lists: set[int] = set()
 
     def read(self, row: int, cells: Sequence[str], values: Sequence[object]) -> Item:
         known = {name: None if at is None else values[at] for name, at in self._positions.items()}
@@ -89,6 +106,8 @@ class _ItemReader:
             return value
         if _is_a_dialogue(value):
             return as_text(value)
+        if column == "text" and (entities := entities_as_text(value)) is not None:
+            return entities
         if isinstance(value, list | dict | bool):
             self._refuse(row, column, f"this is not a text. {_TEXT_REMEDY}")
         return "" if value is None else str(value)
@@ -99,10 +118,12 @@ class _ItemReader:
             if known[column] is None:
                 continue
             try:
-                references = as_texts(known[column])
+                references = _as_references(known[column])
             except ValueError as error:
                 self._refuse(row, column, str(error))
                 continue
+            if not references and json_in(known[column]) == []:
+                self.empty_lists.add(row)
             if found and references:
                 self._refuse(row, column, "references is filled in too. Keep one of the two.")
             found = found or references
@@ -110,6 +131,21 @@ class _ItemReader:
 
     def _refuse(self, row: int, column: str, message: str) -> None:
         self._table.problems.add(row, column, message)
+
+
+def _as_references(value: object) -> tuple[str, ...]:
+    """A list of spans is one reference, and so is each list of tags or spans within a list."""
+    entries = json_in(value) if isinstance(value, str) and _NESTED.match(value) else value
+    if isinstance(entries, list) and entries and not isinstance(entries[0], str):
+        if holds_spans(entries):
+            return (as_text(entries),)
+        if None not in (lists := list(map(entities_as_text, entries))):
+            return tuple(each or _NO_SPANS for each in lists)
+    return as_texts(value)
+
+
+def _has_spans(item: Item) -> bool:
+    return any(map(holds_spans, (item.text, *item.references)))
 
 
 def _is_a_dialogue(value: object) -> bool:

@@ -68,7 +68,7 @@ def _items(
             f"{listed(lengths, 20)}. Parallel files need one line for each document, in every "
             "file. Leave an empty line where a system wrote nothing."
         )
-    systems = _systems(outputs)
+    systems = system_names(outputs)
     by_reference = texts[len(outputs) : len(outputs) + len(references)]
     return [
         {"id": f"{line + 1}-{system}", "document": str(line + 1), "system": system}
@@ -95,7 +95,7 @@ def _last_filled(lines: Sequence[str]) -> int:
     return next((row for row in range(len(lines), 0, -1) if lines[row - 1].strip()), 0)
 
 
-def _systems(outputs: Sequence[Source]) -> list[str]:
+def system_names(outputs: Sequence[Source]) -> list[str]:
     """The shortest form of the files' names that tells them apart."""
     paths = [PurePosixPath(output.name) for output in outputs]
     forms = ([path.stem, path.name, path.parent.name, str(path)] for path in paths)

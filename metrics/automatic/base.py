@@ -11,6 +11,7 @@ from metrics.automatic import Part
 from metrics.automatic.writing import Writing
 
 Combination = Literal["best", "mean", "first"]
+PosNodes = Literal["auto", "skip", "count"]
 Measurement = TypeVar("Measurement")
 # Numbers that add up over items, and whose sums give the score of those items together.
 Tally = Sequence[float]
@@ -31,6 +32,11 @@ class Settings:
     # BERTScore's: the layer to read, and whether rare tokens weigh more.
     layer: int | None = None
     idf: bool = False
+    # For parses: whether a node over one bare word is a part of speech, and so no constituent;
+    pos_nodes: PosNodes = "auto"
+    # whether PARSEVAL leaves out nodes with one child; and whether evalb's COLLINS.prm applies.
+    ignore_unary: bool = False
+    collins: bool = False
 
 
 class Group(NamedTuple):

@@ -1,11 +1,11 @@
 """Runs metrics over items: each family once, and each text once for its references."""
 
 import json
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import chain
 from math import isfinite
 from pkgutil import resolve_name
 from statistics import fmean
@@ -19,6 +19,8 @@ from annotation.files.wording import counted, listed
 from annotation.study import Item
 from metrics.automatic import Listing, Part, describe
 from metrics.automatic.base import Group, Metric, PooledMetric, Settings, Tally, summed
+from metrics.automatic.faults import composed as composed
+from metrics.automatic.faults import refusal
 
 Progress = Callable[[float, str], None]
 
@@ -124,7 +126,8 @@ class Scorer:
                     by_item.update(_measured(family.metric, portion))
                     truncated += _truncated(family.metric, portion)
                 except Exception as error:
-                    self._fail(self._families.pop(name).listings, error)
+                    named = refusal([name], chain.from_iterable(portions))
+                    self._fail(self._families.pop(name).listings, named or error)
                     break
             else:
                 for each in family.listings:
@@ -184,7 +187,7 @@ def _prepared(
     kind = resolve_name(listing.path)
     if not (isinstance(kind, type) and issubclass(kind, Metric)):
         raise InputError(f"{listing.path} must be a subclass of evalsite.plugins.Metric.")
-    metric: Metric[Any] = kind(settings)
+    metric: Metric[Any] = kind(settings, *listing.arguments)
     extras = ["better:lower"] * metric.lower_is_better
     extras += [f"package:{listing.package}"] * bool(listing.package)
     if metric.needs_corpus:
@@ -221,11 +224,6 @@ def _truncated(metric: Metric[Any], items: Sequence[Item]) -> list[str]:
     read = {item.id: (item.text or "", *item.references[used]) for item in items}
     cut = {text for text in set().union(*read.values()) if metric.truncates(composed(text))}
     return [item for item, texts in read.items() if not cut.isdisjoint(texts)]
-
-
-def composed(text: str) -> str:
-    """An accent may be stored within its letter or after it, and the two must match."""
-    return unicodedata.normalize("NFC", text)
 
 
 def _composed(texts: Iterable[str]) -> tuple[str, ...]:

@@ -6,10 +6,12 @@ from typing import Any
 
 from annotation.files.wording import counted, listed
 from annotation.study import Item, Study
-from metrics.automatic import DEFAULT_METRICS, check_names
+from metrics.automatic import DEFAULT_METRICS, check_names, of_kind
 from metrics.automatic.base import Settings
 from metrics.automatic.environment import model_options
+from metrics.automatic.faults import NOTATIONS
 from metrics.automatic.scorer import Measured, Progress, Scorer, can_be_scored
+from metrics.automatic.tasks.notes import task_notes
 from metrics.automatic.writing import primary_language, writing_of
 
 
@@ -29,7 +31,12 @@ def add_scores(
     measured = scorer.measure(items, progress)
     study = with_uploads_renamed(study, list(measured))
     scores = {name: each.item_scores() for name, each in measured.items()}
-    notes = [*study.notes, *notes_on(items, settings), *truncations(measured), *failures(scorer)]
+    notes = [
+        *study.notes,
+        *notes_on(items, settings, names),
+        *truncations(measured),
+        *failures(scorer),
+    ]
     signatures = {name: each.signature for name, each in measured.items()}
     return replace(study, scores={**study.scores, **scores}, notes=notes), signatures
 
@@ -46,22 +53,23 @@ def settings_for(items: Iterable[Item], language: str, **options: Any) -> Settin
     return Settings(writing_of(language, texts), language=primary_language(language), **options)
 
 
-def notes_on(items: Collection[Item], settings: Settings) -> list[str]:
+def notes_on(items: Collection[Item], settings: Settings, names: Sequence[str] = ()) -> list[str]:
+    reads_words = not names or len(of_kind(names, *NOTATIONS)) < len(names)
     gaps = {
         "No text, so no computed scores": [item.id for item in items if item.text is None],
         "No reference, so no computed scores": [
             item.id for item in items if item.text is not None and not item.references
         ],
-        "Empty output, scored as a text with no words": [
+        f"Empty output, scored as {'a text with no words' if reads_words else 'nothing found'}": [
             item.id for item in filter(can_be_scored, items) if not (item.text or "").strip()
         ],
     }
     notes = [
         f"{gap}: {counted(len(ids), 'item')} ({listed(ids)})." for gap, ids in gaps.items() if ids
     ]
-    if settings.writing in ("chinese", "unspaced"):
+    if reads_words and settings.writing in ("chinese", "unspaced"):
         notes.append("The texts have no spaces between words, so the metrics count characters.")
-    return notes
+    return [*notes, *task_notes(list(filter(can_be_scored, items)), settings, names)]
 
 
 def truncations(measured: Mapping[str, Measured]) -> list[str]:

@@ -1,12 +1,15 @@
-"""`evalsite items`: an items file from parallel text files, as machine translation has them."""
+"""`evalsite items`: an items file from parallel text files, TREC runs or CoNLL files."""
 
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
 
+from annotation.errors import InputError
 from annotation.files.parallel import parallel_items
 from annotation.files.source import Source
+from annotation.files.task_items import items_file
 from annotation.files.wording import counted
+from metrics.commands.layouts import add_layout_flags, layout_of, read_layout
 from metrics.commands.terminal import check_output, warn, write_result
 
 
@@ -19,12 +22,20 @@ def main(arguments: list[str]) -> None:
     add("outputs", type=Path, nargs="+", metavar="OUTPUTS", help="one file for each system")
     add("--source", type=Path, metavar="FILE", help="the source texts")
     add("--reference", type=Path, action="append", default=[], metavar="FILE", help="repeatable")
+    add_layout_flags(parser)
     add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
     flags = parser.parse_args(arguments)
-    check_output(flags.output, [*flags.outputs, *flags.reference, flags.source])
+    check_output(flags.output, [*flags.outputs, *flags.reference, flags.source, flags.judgments])
     outputs, references = list(map(_read, flags.outputs)), list(map(_read, flags.reference))
     source = _read(flags.source) if flags.source else None
-    content = parallel_items(outputs, source, references).data
+    if layout_of(flags, flags.outputs[0]):
+        if source or references:
+            raise InputError(
+                "TREC and CoNLL files bring their gold. Leave out --source and --reference."
+            )
+        content = items_file(row.item for row in read_layout(outputs, flags))
+    else:
+        content = parallel_items(outputs, source, references).data
     write_result(content, flags.output)
     documents = content.count(b"\n") // len(outputs)
     warn([f"Read {counted(documents, 'document')} from {counted(len(outputs), 'system')}."])

@@ -14,42 +14,64 @@ from annotation.files.problems import Problems
 from annotation.files.source import Source
 from annotation.study import Item
 from metrics.automatic import DEFAULT_METRICS, LABEL_METRICS, check_names, metric_names
+from metrics.automatic.faults import faults_in, lacks_gold
 from metrics.automatic.labels import LabelFile, LabelSettings
 from metrics.automatic.scorer import Measured
 from metrics.commands.flags import comma_list
 from metrics.commands.label_scores import WHOLE_FILE, Columns, LabelScores
+from metrics.commands.layouts import Layout, add_layout_flags, check_layout, layout_of, read_layout
+from metrics.commands.slices import slices_of, with_heading
+from metrics.commands.task_tables import TASK_TABLES, check_task_table, table_notes, task_table
 from metrics.commands.terminal import check_output, warn, write_result
 from metrics.commands.text_scores import TextScores, add_text_flags, check_text_flags
 from metrics.stats.labels.classification import Average
 
 _AVERAGED = ("precision", "recall", "f1", "fbeta")
 _HIGHEST_BETA = 100
+_TABLES = ("item", "system", "class", "confusion", *TASK_TABLES)
 
 
 def main(arguments: list[str]) -> None:
     flags = _parser().parse_args(arguments)
-    check_output(flags.output, [flags.items])
-    source = Source.from_path(flags.items)
-    names = check_names(flags.metrics or _default_metrics(source, flags), labels=True)
+    check_output(flags.output, [flags.items, flags.judgments])
+    source, layout = Source.from_path(flags.items), layout_of(flags, flags.items)
+    _take_column_from_by(flags)
+    names = check_names(flags.metrics or _default_metrics(source, layout, flags), labels=True)
     of_labels = [name for name in names if name in LABEL_METRICS]
     of_texts = [name for name in names if name not in LABEL_METRICS]
     check_text_flags(flags, of_texts, of_labels)
-    flags.by = flags.by or ("system" if of_labels else "item")
+    flags.by = flags.by or ("system" if of_labels or layout or flags.slice else "item")
     _check_label_flags(flags, names)
-    required = ["id", *["text"] * bool(of_texts), *["prediction", "gold"] * bool(of_labels)]
-    rows = read_items(source, required)
+    check_task_table(flags, names)
+    if layout:
+        check_layout(layout, names)
+        rows = read_layout([source], flags)
+    else:
+        required = ["id", *["text"] * bool(of_texts), *["prediction", "gold"] * bool(of_labels)]
+        rows = read_items(source, required)
     items = [row.item for row in rows]
     if flags.by != "item" and any(item.system for item in items):
         _require_systems(source.name, rows)
+    slices = slices_of(rows, flags.slice, source.name)
     labels, notes = _score_labels(source.name, rows, of_labels, flags)
     texts = TextScores(items, of_texts, flags) if of_texts else None
-    table = texts.stress() if texts and flags.stress else _table(items, names, labels, texts, flags)
+    measured = texts.measure() if texts and not flags.stress else {}
+    # Looking for faults only now saves reading every sound tree once more.
+    if texts and (texts.failures() or lacks_gold(of_texts, items)):
+        _refuse_malformed(source.name, rows, of_texts)
+    table = texts.stress() if texts and flags.stress else []
+    for heading, own in slices if not flags.stress else ():
+        if heading:
+            labels, _ = _score_labels(source.name, own, of_labels, flags)
+        scored = [*(row.item for row in own), *(texts.baselines if texts else [])]
+        table += with_heading(heading, _table(scored, names, labels, measured, flags))
     failures = texts.failures() if texts else []
     if len(failures) < len(names):
         header = list(dict.fromkeys(column for row in table for column in row))
         lines = csv_lines(header, ([row.get(column) for column in header] for row in table))
         write_result("".join(lines).encode(), flags.output, is_csv=True)
-        warn([*source.notes(), *notes, *(texts.notes() if texts else [])])
+        warn([*source.notes(), *notes, *table_notes(flags.by, table)])
+        warn(texts.notes() if texts else [])
     if failures:
         raise InputError(*failures)
 
@@ -58,19 +80,42 @@ def _table(
     items: Sequence[Item],
     names: Sequence[str],
     labels: LabelScores | None,
-    texts: TextScores | None,
+    measured: Mapping[str, Measured],
     flags: Namespace,
 ) -> list[Columns]:
     if labels and flags.by in ("class", "confusion"):
         return list(labels.by_class() if flags.by == "class" else labels.confusion())
-    measured = texts.measure() if texts else {}
-    items = [*items, *(texts.baselines if texts else [])]
+    if flags.by in TASK_TABLES:
+        return task_table(flags.by, items, measured) if len(measured) == len(names) else []
     if flags.by == "system":
-        return _by_system(items, names, measured, labels.by_system() if labels else {})
+        by_system = labels.by_system() if labels else {}
+        return _by_system(items, names, measured, by_system, with_sizes=bool(flags.slice))
     return _by_item(items, names, measured, labels.by_item() if labels else {})
 
 
-def _default_metrics(source: Source, flags: Namespace) -> Sequence[str]:
+def _take_column_from_by(flags: Namespace) -> None:
+    """As in `evalsite report`, --by takes a column of the file too."""
+    if flags.by and flags.by.casefold() in _TABLES:
+        flags.by = flags.by.casefold()
+    elif flags.by and flags.slice:
+        raise InputError(f"Beside --slice, --by takes one of: {', '.join(_TABLES)}.")
+    elif flags.by:
+        flags.slice, flags.by = flags.by, None
+
+
+def _refuse_malformed(file_name: str, rows: Sequence[ItemRow], names: Sequence[str]) -> None:
+    problems = Problems(file_name)
+    row_of = {item.id: row for row, item in rows}
+    for item, column, message in faults_in(names, (row.item for row in rows)):
+        problems.add(row_of[item], column, message)
+    problems.raise_if_any()
+
+
+def _default_metrics(source: Source, layout: Layout | None, flags: Namespace) -> Sequence[str]:
+    if flags.by in TASK_TABLES:
+        return TASK_TABLES[flags.by].metrics
+    if layout:
+        return layout.metrics
     table = read_table(source, ("id",))
     has = {name for name in ("prediction", "gold") if table.position(name) is not None}
     has_references = any(table.position(name) is not None for name in REFERENCE_COLUMNS)
@@ -108,7 +153,8 @@ def _parser() -> ArgumentParser:
         "items",
         type=Path,
         metavar="ITEMS",
-        help="CSV or JSONL with id, and either text and references or prediction and gold",
+        help="CSV or JSONL with id, and either text and references or prediction and gold; "
+        "or a TREC run or CoNLL file",
     )
     add(
         "--metrics",
@@ -118,10 +164,12 @@ def _parser() -> ArgumentParser:
     )
     add(
         "--by",
-        choices=("item", "system", "class", "confusion"),
-        help="a row for each item (default for texts), system (default for labels), class, "
-        "or cell of the confusion matrix",
+        metavar="WHAT",
+        help="a row for each item (default for texts) or system (default for labels); for labels, "
+        "class or confusion; for entities, type; for parses, word, crossing or rank; or for each "
+        "value of a column, such as difficulty",
     )
+    add("--slice", metavar="COLUMN", help="repeat the table for each value of this column")
     add(
         "--average",
         choices=get_args(Average),
@@ -131,6 +179,7 @@ def _parser() -> ArgumentParser:
     add("--beta", type=float, metavar="X", help="the weight of recall in fbeta")
     add("--intervals", action="store_true", help="add 95%% intervals to the label metrics")
     add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
+    add_layout_flags(parser)
     add_text_flags(parser)
     return parser
 
@@ -183,12 +232,18 @@ def _by_system(
     names: Sequence[str],
     measured: Mapping[str, Measured],
     labels: Mapping[str, Columns],
+    with_sizes: bool,
 ) -> list[Columns]:
     ids_by_system = defaultdict(list)
     for item in items:
         ids_by_system[item.system].append(item.id)
     return [
-        {"system": system or WHOLE_FILE, **_scores(ids, names, measured), **labels.get(system, {})}
+        {
+            "system": system or WHOLE_FILE,
+            **({"items": len(ids)} if with_sizes else {}),
+            **_scores(ids, names, measured),
+            **labels.get(system, {}),
+        }
         for system, ids in ids_by_system.items()
     ]
 

@@ -8,8 +8,8 @@ from typing import get_args
 from annotation.errors import InputError
 from annotation.files.wording import counted, listed
 from annotation.study import Item
-from metrics.automatic import check_names, describe
-from metrics.automatic.base import Combination
+from metrics.automatic import TASK_KINDS, check_names, describe, of_kind
+from metrics.automatic.base import Combination, PosNodes
 from metrics.automatic.baselines import DEFAULT_SENTENCES, baseline_items
 from metrics.automatic.scorer import Measured, Scorer, can_be_scored
 from metrics.automatic.scoring import failures, notes_on, settings_for, truncations
@@ -40,6 +40,18 @@ def add_text_flags(parser: ArgumentParser) -> None:
     )
     add("--stress", action="store_true", help="test how often each metric notices a damaged copy")
     add("--seed", type=int, default=0, metavar="N", help="of random sentences and damage")
+    add = parser.add_argument_group("parses").add_argument
+    add(
+        "--pos-nodes",
+        choices=get_args(PosNodes),
+        default="auto",
+        help="skip each node over one word as a part of speech, or count it as a constituent "
+        "(default: skip them if most gold trees have one over every word)",
+    )
+    add("--ignore-unary", action="store_true", help="PARSEVAL skips the nodes with one child")
+    add(
+        "--collins", action="store_true", help="drop Penn punctuation and function tags, like evalb"
+    )
     add = parser.add_argument_group("learned metrics").add_argument
     add(
         "--model",
@@ -60,9 +72,21 @@ def check_text_flags(flags: Namespace, names: Sequence[str], of_labels: Sequence
         check_stemmer(language)
     if flags.sentences is not None and not (flags.baselines and flags.sentences > 0):
         raise InputError("--sentences is a number from 1 up, and goes with --baselines.")
-    if of_labels and (flags.baselines or flags.stress):
+    others = [*of_labels, *of_kind(names, *TASK_KINDS)]
+    if others and (flags.baselines or flags.stress):
         flag = "--stress" if flags.stress else "--baselines"
-        raise InputError(f"{flag} is for texts. Give --metrics without {listed(of_labels)}.")
+        raise InputError(f"{flag} is for texts. Give --metrics without {listed(others)}.")
+    if flags.slice and (flags.baselines or flags.stress):
+        raise InputError("A breakdown by a column does not go with --baselines or --stress.")
+    of_parses = flags.ignore_unary or flags.collins or flags.pos_nodes != "auto"
+    if of_parses and not of_kind(names, "parses"):
+        raise InputError(
+            "--ignore-unary, --collins and --pos-nodes are for parses. Give --metrics parseval_f1."
+        )
+    if flags.ignore_unary and of_kind(names, "parses") == ["leaf_ancestor"]:
+        raise InputError("--ignore-unary is for PARSEVAL, not leaf_ancestor. Leave it out.")
+    if flags.stem and names and of_kind(names, *TASK_KINDS) == list(names):
+        raise InputError(f"--stem does not apply to {listed(names)}. Leave it out.")
     if flags.stress and (flags.by or flags.baselines):
         raise InputError("--stress gives a table of its own. Leave out --by and --baselines.")
     if (flags.idf or flags.layer is not None) and "bertscore" not in _families(names):
@@ -85,6 +109,9 @@ class TextScores:
             models=_models(flags.model, names),
             layer=flags.layer,
             idf=flags.idf,
+            pos_nodes=flags.pos_nodes,
+            ignore_unary=flags.ignore_unary,
+            collins=flags.collins,
         )
         self._scorer = Scorer(names, self._settings, items)
         self._measured: dict[str, Measured] = {}
@@ -114,7 +141,7 @@ class TextScores:
         return failures(self._scorer)
 
     def notes(self) -> Iterator[str]:
-        yield from notes_on(self._own, self._settings)
+        yield from notes_on(self._own, self._settings, self._scorer.names)
         yield from truncations(self._measured)
         if self._flags.by == "system":
             yield from _uneven_systems(self._own)

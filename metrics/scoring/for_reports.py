@@ -85,7 +85,7 @@ def add_stored_scores(
     # All the outputs, so that a score does not move as ratings come in.
     corpus, options = list(outputs(campaign).values()), options_of(scoring)
     settings = campaign_settings(campaign, corpus, options)
-    found = _Found(notes=notes_on(items, settings))
+    found = _Found(notes=notes_on(items, settings, names))
     families = by_family(names)
     for done, family in enumerate(families):
         if is_slow(family[0]):

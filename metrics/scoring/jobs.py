@@ -16,6 +16,7 @@ from annotation.study import Item
 from annotation.validation import UNSTORABLE
 from metrics.automatic.base import Settings
 from metrics.automatic.baselines import baseline_items
+from metrics.automatic.faults import refusal
 from metrics.automatic.scorer import can_be_scored, chunks
 from metrics.automatic.scoring import notes_on, rated_items
 from metrics.automatic.stress import stress_test
@@ -29,7 +30,7 @@ from metrics.scoring.request import (
     with_relatives,
 )
 from metrics.scoring.stored import StoringScorer, campaign_settings
-from metrics.scoring.summary import chunk_result, family_result
+from metrics.scoring.summary import chunk_result, chunk_tallies, family_result
 
 # Texts in a chunk: seconds of work, or about a minute for a large model on a CPU.
 QUICK_CHUNK = 1000
@@ -92,7 +93,9 @@ def _start(run: Run) -> None:
             "No item has both a text and a reference. "
             "Upload an items file with the columns id, text and references."
         )
-    notes = notes_on(items, campaign_settings(job.campaign, items, options_of(job)))
+    notes = notes_on(
+        items, campaign_settings(job.campaign, items, options_of(job)), request.metrics
+    )
     if request.baselines:
         try:
             baseline_items(items)
@@ -109,6 +112,8 @@ def _hand_out(run: Run) -> None:
     job, request = run.job, FamilyRequest.model_validate(run.job.arguments)
     run.progress(0, f"Preparing {request.metrics[0]}")
     items = outputs(job.campaign)
+    if malformed := refusal(request.metrics, items.values()):
+        raise malformed
     settings = campaign_settings(job.campaign, items.values(), options_of(job))
     scorer = _scorer(job, settings, items.values())
     _raise_unless_sound(scorer, scorer.signatures())
@@ -152,7 +157,8 @@ def _scored(
     measured = scorer.measure([*items, *baselines], run.progress)
     scores = {name: each.item_scores() for name, each in measured.items()}
     truncated = {item for each in measured.values() for item in each.truncated}
-    return chunk_result(scores, truncated, items, baselines)
+    result = chunk_result(scores, truncated, items, baselines)
+    return result | {"tallies": chunk_tallies(scorer.pooled(items), items)}
 
 
 def _collect(run: Run) -> None:

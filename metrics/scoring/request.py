@@ -6,18 +6,20 @@ Each of those has a job for each chunk of the items, so that the work spreads ov
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Self
 
 from django.db import transaction
 from django.db.models import QuerySet
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from annotation.errors import StateError
+from annotation.files.wording import listed
 from annotation.jobs.parts import enqueue_parts
 from annotation.jobs.queue import enqueue
 from annotation.models import Campaign, Job
 from annotation.validation import Shape, Text
-from metrics.automatic import check_names, describe
-from metrics.automatic.base import Combination
+from metrics.automatic import TASK_KINDS, check_names, describe, of_kind
+from metrics.automatic.base import Combination, PosNodes
 
 SCORING_TASK = "metrics.score_campaign"
 FAMILY_TASK = "metrics.score_family"
@@ -31,6 +33,9 @@ class MetricOptions(Shape):
     stem: bool = False
     references: Combination = Field("best", description="How several references count")
     idf: bool = Field(False, description="Whether BERTScore weighs rare tokens more")
+    pos_nodes: PosNodes = Field("auto", description="Whether a node over one word is left out")
+    ignore_unary: bool = Field(False, description="Whether PARSEVAL skips nodes with one child")
+    collins: bool = Field(False, description="Whether parses are read as by evalb's COLLINS.prm")
 
 
 class ScoringRequest(MetricOptions):
@@ -44,6 +49,15 @@ class ScoringRequest(MetricOptions):
         if not names:
             raise ValueError("Choose at least one metric.")
         return check_names(names)
+
+    @model_validator(mode="after")
+    def _extras_apply(self) -> Self:
+        if (self.baselines or self.stress_test) and (tasks := of_kind(self.metrics, *TASK_KINDS)):
+            raise ValueError(
+                f"Baselines and the stress test are for free text, not for {listed(tasks)}. "
+                "Leave them out."
+            )
+        return self
 
 
 class FamilyRequest(ScoringRequest):

@@ -41,6 +41,9 @@ class SystemMean(BaseModel):
     baseline: bool
     mean: float = Field(description="Of the items' scores, so for BLEU not the corpus score")
     n: int
+    pooled: float | None = Field(
+        None, description="For entities and PARSEVAL, the score to report: that of all the counts"
+    )
 
 
 class StressCounts(BaseModel):

@@ -13,6 +13,7 @@ from metrics.automatic import describe
 from metrics.automatic.base import Settings
 from metrics.automatic.scorer import Measured, Progress, Scorer, can_be_scored, chunks
 from metrics.automatic.scoring import settings_for
+from metrics.automatic.tasks.counts import MatchesMetric
 from metrics.models import ComputedScore, Signature
 from metrics.scoring.request import MetricOptions
 
@@ -64,6 +65,11 @@ class StoringScorer(Scorer):
             )
             for name, signature in self.signatures().items()
         }
+
+    def pooled(self, items: Iterable[Item]) -> dict[str, Measured]:
+        """Measured afresh, if a system's score needs counts that the stored scores lack."""
+        metrics = (family.metric for family in self._families.values())
+        return super().measure(items) if all(isinstance(m, MatchesMetric) for m in metrics) else {}
 
     def _scores(self, items: list[Item], progress: Progress | None) -> dict[str, dict[str, Stored]]:
         keys = keys_of(items)

@@ -7,6 +7,10 @@ from typing import Any
 
 from annotation.files.wording import counted, listed
 from annotation.study import Item
+from metrics.automatic import describe
+from metrics.automatic.base import summed
+from metrics.automatic.scorer import Measured
+from metrics.automatic.tasks.counts import match_score
 
 Scores = Mapping[str, Mapping[str, float]]
 
@@ -20,20 +24,42 @@ def chunk_result(
     }
 
 
+def chunk_tallies(measured: Mapping[str, Measured], items: Sequence[Item]) -> list[list[object]]:
+    by_system = defaultdict(list)
+    for item in items:
+        by_system[item.system].append(item.id)
+    return [
+        [name, system, tallies.sum(0).tolist()]
+        for name, each in measured.items()
+        for system, ids in by_system.items()
+        if (tallies := each.tallies(ids)) is not None
+    ]
+
+
 def family_result(results: Iterable[Any], names: Sequence[str]) -> dict[str, Any]:
     totals = defaultdict(list)
     stress = defaultdict(list)
+    tallies = defaultdict(list)
     truncated: list[str] = []
     for result in results:
         for name, system, is_baseline, *numbers in result.get("totals", ()):
             totals[name, system, is_baseline].append(numbers)
         for name, damage, *counts in result.get("stress", ()):
             stress[name, damage].append(counts)
+        for name, system, tally in result.get("tallies", ()):
+            tallies[name, system].append(tally)
         truncated += result.get("truncated", ())
+    pooled = {
+        key: match_score(summed(each), describe()[key[0]].part) for key, each in tallies.items()
+    }
     return {
         "truncated": len(truncated),
         "notes": truncation_notes(names[0], truncated),
-        "means": [_mean(*key, rows) for key, rows in totals.items() if key[0] in names],
+        "means": [
+            _mean(*key, rows) | {"pooled": pooled.get(key[:2])}
+            for key, rows in totals.items()
+            if key[0] in names
+        ],
         "stress_test": [_stress(*key, rows) for key, rows in stress.items() if key[0] in names],
     }
 

@@ -1,6 +1,7 @@
 """The Metrics tab."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +13,7 @@ from annotation.jobs.queue import CANCELLED, cancel
 from annotation.models import Campaign
 from annotation.validation import validate
 from annotation.views.base import campaign_action, campaign_page, show_refusal
-from metrics.automatic import DEFAULT_METRICS, describe
+from metrics.automatic import DEFAULT_METRICS, TASK_KINDS, describe, of_kind
 from metrics.scoring.jobs import STRESS_SAMPLE
 from metrics.scoring.request import ScoringRequest, latest_scoring, request_scoring, scorings
 from metrics.scoring.status import ScoringReply, StressCounts, SystemMean, scoring_reply
@@ -22,24 +23,31 @@ KINDS = {
     "similarity": _("Similarity"),
     "learned": _("Learned"),
     "plugin": _("From other packages"),
+    "answers": _("Answers to questions"),
+    "ranking": _("Rankings"),
+    "entities": _("Entities"),
+    "parses": _("Parses"),
 }
 DAMAGES = {
     "shuffled_sentences": _("Sentences shuffled"),
     "dropped_words": _("Words dropped"),
     "repeated_words": _("Words repeated"),
 }
-SWITCHES = ("lowercase", "stem", "idf", "baselines", "stress_test")
+SWITCHES = ("lowercase", "stem", "idf", "ignore_unary", "collins", "baselines", "stress_test")
 MOST_SYSTEMS_SHOWN = 200
 
 
 @campaign_page
 def metrics_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     job = latest_scoring(campaign)
+    chosen = job.arguments if job else {"metrics": DEFAULT_METRICS}
     context = {
         "campaign": campaign,
         "job": job,
-        "chosen": job.arguments if job else {"metrics": DEFAULT_METRICS},
-        "kinds": _choices(),
+        "chosen": chosen,
+        "kinds": _choices(KINDS.keys() - TASK_KINDS),
+        "task_kinds": _choices(TASK_KINDS, of_kind(chosen["metrics"], "ranking")),
+        "has_tasks": bool(of_kind(chosen["metrics"], *TASK_KINDS)),
         "cancelled": CANCELLED,
         "stress_sample": STRESS_SAMPLE,
     }
@@ -53,6 +61,7 @@ def start_scoring(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     fields = {
         "metrics": request.POST.getlist("metrics"),
         "references": request.POST.get("references", "best"),
+        "pos_nodes": request.POST.get("pos_nodes", "auto"),
         **{name: name in request.POST for name in SWITCHES},
     }
     try:
@@ -68,10 +77,11 @@ def cancel_scoring(request: HttpRequest, campaign: Campaign, id: int) -> HttpRes
     return redirect("scoring", campaign.slug)
 
 
-def _choices() -> dict[object, list[Any]]:
+def _choices(kinds: Collection[str], unlisted: Iterable[str] = ()) -> dict[object, list[Any]]:
     """By kind: each metric with its precision and recall, if it has them."""
     choices: dict[object, list[Any]] = defaultdict(list)
-    listings = describe().values()
+    named = (describe()[name] for name in dict.fromkeys([*describe(), *unlisted]))
+    listings = [each for each in named if each.kind in kinds]
     for whole in (each for each in listings if each.name == each.family):
         parts = [each for each in listings if each.family == whole.name and each != whole]
         choices[KINDS[whole.kind]].append((whole, parts))
@@ -89,6 +99,7 @@ def _findings(reply: ScoringReply) -> dict[str, Any]:
     return {
         "scoring": reply,
         "done": done,
+        "pooled": {mean.metric for mean in reply.means if mean.pooled is not None},
         "distances": [m.name for m in done if "better:lower" in str(m.signature).split("|")],
         "systems": [
             (next(iter(row.values())), [row.get(metric.name) for metric in done])

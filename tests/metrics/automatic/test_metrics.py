@@ -15,7 +15,8 @@ from metrics.automatic import METRICS
 from tests.metrics.automatic.helpers import measured, needs_wordnet
 
 # CIDEr needs a corpus, and English METEOR needs WordNet.
-NAMES = [n for n, m in METRICS.items() if m.kind != "learned" and n not in ("cider", "meteor")]
+NAMES = [n for n, m in METRICS.items() if m.kind in ("overlap", "similarity")]
+NAMES = [name for name in NAMES if name not in ("cider", "meteor")]
 PERFECT = {**dict.fromkeys(NAMES, 1.0), "euclidean": 0.0}
 SENTENCES = {
     "es": "El niño comió piña.",

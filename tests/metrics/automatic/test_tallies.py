@@ -16,7 +16,12 @@ TEXTS = [
     ("", "un perro duerme"),
     ("la casa es muy grande y roja", "la casa es grande"),
 ]
-SAMPLES = {"overlap": TEXTS, "similarity": TEXTS}
+SAMPLES = {
+    **dict.fromkeys(("overlap", "similarity", "answers"), TEXTS),
+    "ranking": [("a b c", "b 2"), ("", "a"), ("c a", "c")],
+    "entities": [("B-A O B-B", "B-A I-A B-B"), ("", "B-A"), ("B-A B-B", "O O")],
+    "parses": [("(S (A a b) c)", "(S a (B b c))"), ("", "(S a b)"), ("(S a b)", "(S (A a) b)")],
+}
 
 
 def test_every_score_follows_from_the_sums_of_the_tallies():

@@ -1,0 +1,63 @@
+"""Files in conlleval's layout: a token on each line, ending in its gold and predicted tags."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from annotation.errors import InputError
+from annotation.files.limits import check_rows
+from annotation.files.problems import Problems
+from annotation.files.source import Source, lines_of
+from annotation.files.table import UNSTORABLE_CHARACTER
+from annotation.files.tags import TAG_REMEDY, is_tag
+from annotation.files.wording import counted, quoted
+
+LAYOUT = "TOKEN GOLD PREDICTED"
+_BOUNDARIES = ("-DOCSTART-", "-X-")
+
+
+class Sentence(NamedTuple):
+    line: int
+    tokens: list[str]
+    gold: list[str]
+    predicted: list[str]
+
+
+def read_conll(source: Source) -> list[Sentence]:
+    problems = Problems(source.name, "line")
+    sentences: list[Sentence] = []
+    is_new, width = True, 0
+    for line, fields in _lines(source, problems):
+        if not fields or fields[0] in _BOUNDARIES:
+            is_new = True
+            continue
+        if len(fields) < 3 or len(fields) != (width := width or len(fields)):
+            found = counted(len(fields), "field")
+            problems.add(line, "", f"it has {found}. Write {width or 3} on every line: {LAYOUT}.")
+            continue
+        token, *_, gold, predicted = fields
+        if wrong := [tag for tag in (gold, predicted) if not is_tag(tag)]:
+            problems.add(line, "", f"{quoted(wrong[0])} is no tag. {TAG_REMEDY}")
+        if is_new:
+            sentences.append(Sentence(line, [], [], []))
+            is_new = False
+        sentences[-1].tokens.append(token)
+        sentences[-1].gold.append(gold)
+        sentences[-1].predicted.append(predicted)
+    problems.raise_if_any()
+    if not sentences:
+        raise InputError(f"{source.name} is empty. Write a line for each token: {LAYOUT}.")
+    return sentences
+
+
+def _lines(source: Source, problems: Problems) -> Iterator[tuple[int, list[str]]]:
+    text = source.text()
+    check_rows(source.name, max(text.count("\n"), text.count("\r")))
+    for number, line in enumerate(lines_of(text), 1):
+        if "\0" in line:
+            problems.stop(number, "", UNSTORABLE_CHARACTER)
+        line = line.lstrip("\ufeff").rstrip()
+        # Between tabs, a token or a type may hold a space, or be one.
+        fields = list(map(str.strip, line.split("\t"))) if line.count("\t") > 1 else line.split()
+        # A token may begin with # too.
+        if not line.startswith("#") or is_tag(fields[-1]):
+            yield number, fields

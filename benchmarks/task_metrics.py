@@ -1,0 +1,176 @@
+"""Speed and agreement of the metrics of parses, entities, rankings and answers, on simulated data.
+
+python -m benchmarks.task_metrics [parses] [entities] [rankings] [answers]
+
+The peers are the programs evalb and trec_eval, if they are on the path, NLTK, seqeval and
+transformers. Every time is the CPU time of a whole command, with its start and its reading.
+"""
+
+import csv
+import json
+import resource
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from tests.metrics.automatic.tasks import simulated
+
+SCORE = [
+    sys.executable,
+    "-c",
+    "import sys; from evalsite.cli import run; run(sys.argv[1:])",
+    "score",
+]
+ALL_OF_PARSES = "parseval_f1,parseval_unlabelled_f1,crossing_brackets,leaf_ancestor"
+NLTK = """
+import json, sys
+from collections import Counter
+from nltk import Tree
+
+def brackets(tree, start, found):
+    if isinstance(tree[0], str):
+        return start + 1
+    end = start
+    for child in tree:
+        end = brackets(child, end, found)
+    found[tree.label(), start, end] += 1
+    return end
+
+matched = total = 0
+for item in map(json.loads, open(sys.argv[1])):
+    own, gold = Counter(), Counter()
+    brackets(Tree.fromstring(item["text"])[0], 0, own)
+    brackets(Tree.fromstring(item["references"])[0], 0, gold)
+    matched += (own & gold).total()
+    total += own.total() + gold.total()
+print(2 * matched / total)
+"""
+SEQEVAL = """
+import json, sys
+from seqeval.metrics import f1_score
+items = list(map(json.loads, open(sys.argv[1])))
+print(f1_score([i["references"] for i in items], [i["text"] for i in items]))
+"""
+EVALB_RULES = ["MAX_ERROR 10", "CUTOFF_LEN 40", "DELETE_LABEL TOP"]
+COLLINS_RULES = ["DELETE_LABEL ,", "DELETE_LABEL .", "EQ_LABEL ADVP PRT"]
+
+
+def timed(*command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+
+
+def score(path, names, *flags, by="system"):
+    seconds, output = timed(*SCORE, path, "--metrics", names, "--by", by, *flags)
+    rows = csv.DictReader(output.splitlines())
+    return seconds, [[float(row[name]) for name in names.split(",")] for row in rows]
+
+
+def written(path, pairs):
+    items = ({"id": n, "text": text, "references": gold} for n, (text, gold) in enumerate(pairs))
+    path.write_text("".join(json.dumps(item) + "\n" for item in items))
+    return path
+
+
+def evalb(folder, pairs, *rules):
+    """Its time, and for each sentence the matched, gold, test and crossing brackets."""
+    files = {"rules": [*EVALB_RULES, *rules], "gold": [], "test": []}
+    files["test"], files["gold"] = zip(*pairs, strict=True)
+    for name, lines in files.items():
+        (folder / name).write_text("\n".join(lines) + "\n")
+    seconds, output = timed("evalb", "-p", *(folder / name for name in files))
+    return seconds, [
+        list(map(int, line.split()[5:9])) for line in output.splitlines()[3:][: len(pairs)]
+    ]
+
+
+def parses(folder):
+    random = Random(0)
+    for count in (2_400, 24_000):
+        pairs = [simulated.parse_pair(random) for _ in range(count)]
+        path = written(folder / "parses.jsonl", pairs)
+        words = sum(gold.count(" w") for _, gold in pairs) / count
+        seconds, [[f1]] = score(path, "parseval_f1")
+        peer_seconds, peer_f1 = timed(sys.executable, "-c", NLTK, path)
+        print(
+            f"{count:6,} parses of {words:.1f} words: parseval_f1 {seconds:.2f} s ({f1:.6f}); "
+            f"NLTK {peer_seconds:.2f} s ({float(peer_f1):.6f}); "
+            f"all four metrics {score(path, ALL_OF_PARSES)[0]:.2f} s"
+        )
+        if shutil.which("evalb"):
+            print(f"       evalb {evalb(folder, pairs, 'LABELED 1')[0]:.2f} s")
+            if count == 2_400:
+                beside_evalb(folder, path, pairs)
+
+
+def beside_evalb(folder, path, pairs):
+    for flags, rules in (([], []), (["--collins"], COLLINS_RULES)):
+        for labelled, name in enumerate(("parseval_unlabelled", "parseval")):
+            names = f"{name}_recall,{name}_precision,crossing_brackets"
+            _, ours = score(path, names, *flags, by="item")
+            _, counts = evalb(folder, pairs, f"LABELED {labelled}", *rules)
+            theirs = [[matched / gold, matched / test, n] for matched, gold, test, n in counts]
+            print(f"       {name} {' '.join(flags)}: {largest_gap(ours, theirs)} from evalb")
+
+
+def entities(folder):
+    random = Random(0)
+    for count in (7_200, 72_000):
+        pairs = [simulated.tag_pair(random) for _ in range(count)]
+        path = written(folder / "tags.jsonl", pairs)
+        seconds, [[f1]] = score(path, "entity_f1")
+        peer_seconds, peer_f1 = timed(sys.executable, "-c", SEQEVAL, path)
+        print(
+            f"{sum(len(gold) for _, gold in pairs):9,} tags: {seconds:.2f} s; "
+            f"seqeval {peer_seconds:.2f} s; difference {abs(f1 - float(peer_f1)):.0e}"
+        )
+
+
+def rankings(folder):
+    run, judgments = folder / "run", folder / "qrels"
+    for queries in (200, 2_000):
+        for path, text in zip(
+            (run, judgments), simulated.trec_files(Random(0), queries, 1000), strict=True
+        ):
+            path.write_text(text)
+        seconds, ours = score(run, "map,mrr,precision_at_10", "--judgments", judgments)
+        print(f"{len(run.read_text().splitlines()):9,} lines of a run: {seconds:.2f} s", end="; ")
+        if shutil.which("trec_eval"):
+            measures = ("-m", "map", "-m", "recip_rank", "-m", "P.10")
+            peer_seconds, output = timed("trec_eval", "-c", *measures, judgments, run)
+            theirs = [[float(line.split()[2]) for line in output.splitlines()]]
+            gap = largest_gap([[round(each, 4) for each in ours[0]]], theirs)
+            print(f"trec_eval {peer_seconds:.2f} s; {gap} at its four places", end="")
+        print()
+
+
+def answers(folder):
+    from transformers.data.metrics.squad_metrics import compute_exact, compute_f1
+
+    random = Random(0)
+    texts = ([simulated.answer(random) for _ in range(4)] for _ in range(10_000))
+    pairs = [(text, accepted) for text, *accepted in texts]
+    path = written(folder / "answers.jsonl", pairs)
+    seconds, ours = score(path, "exact_match,token_f1", by="item")
+    theirs = [
+        [max(compute(one, text) for one in accepted) for compute in (compute_exact, compute_f1)]
+        for text, accepted in pairs
+    ]
+    print(f"{len(pairs):,} answers: {seconds:.2f} s; {largest_gap(ours, theirs)} from SQuAD's")
+
+
+def largest_gap(ours, theirs):
+    rows = zip(ours, theirs, strict=True)
+    return f"at most {max(abs(a - b) for row in rows for a, b in zip(*row, strict=True)):.0e}"
+
+
+if __name__ == "__main__":
+    parts = {each.__name__: each for each in (parses, entities, rankings, answers)}
+    for name in sys.argv[1:] or parts:
+        with TemporaryDirectory() as temporary:
+            parts[name](Path(temporary))

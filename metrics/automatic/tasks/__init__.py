@@ -1,0 +1,1 @@
+"""Metrics of tasks that have a right answer: questions, rankings, entities and parses."""

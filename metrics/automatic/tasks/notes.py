@@ -1,0 +1,81 @@
+"""Signs that outputs and gold follow different conventions, which would lower scores unseen."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from annotation.errors import InputError
+from annotation.files.wording import listed
+from annotation.study import Item
+from metrics.automatic import of_kind
+from metrics.automatic.base import Settings
+from metrics.automatic.faults import composed
+from metrics.automatic.tasks import mentions, rankings
+from metrics.automatic.tasks.parses import has_function_tags, mostly_tagged
+
+_SAMPLE = 100
+
+
+def task_notes(items: Sequence[Item], settings: Settings, names: Sequence[str]) -> list[str]:
+    notes: list[str] = []
+    answered = [item for item in items if (item.text or "").strip()]
+    # A malformed item is named when it is scored.
+    with suppress(InputError):
+        if of_kind(names, "answers") and (settings.language, settings.writing) == ("en", "spaced"):
+            notes.append(
+                "The answers were read as English, so “a”, “an” and “the” were dropped. If they "
+                "are in another language, name it."
+            )
+        if of_kind(names, "ranking"):
+            notes += _on_rankings(answered)
+        if of_kind(names, "entities"):
+            notes += _on_entities(items)
+        if of_kind(names, "parses") and answered:
+            notes += _on_parses(answered, settings)
+    return notes
+
+
+def _on_rankings(items: Sequence[Item]) -> Iterator[str]:
+    unjudged = dict.fromkeys(item.system for item in items)
+    for item in items:
+        if item.system in unjudged:
+            grades = rankings.read_gold(item.references)
+            if not grades.keys().isdisjoint(rankings.read(item.text or "")):
+                del unjudged[item.system]
+    if unjudged:
+        yield (
+            f"No document that {listed([each or 'the run' for each in unjudged])} retrieved is "
+            "judged. Check that the ids are spelt as in the gold, with spaces between them."
+        )
+
+
+def _on_entities(items: Sequence[Item]) -> Iterator[str]:
+    texts = {composed(item.text or "") for item in items}
+    unknown = {name for text in texts for each in mentions.read(text).found for name in each.types}
+    for item in items:
+        if not unknown:
+            return
+        for gold in mentions.read_gold(list(map(composed, item.references))):
+            unknown.difference_update(*(each.types for each in gold.found))
+    if unknown:
+        types = listed([name or "(no type)" for name in sorted(unknown)])
+        yield f"Types that the gold never has, and so always wrong: {types}. Check the spelling."
+
+
+def _on_parses(items: Sequence[Item], settings: Settings) -> Iterator[str]:
+    sample = items[:: max(len(items) // _SAMPLE, 1)]
+    outputs, golds = [item.text or "" for item in sample], [item.references[0] for item in sample]
+    gold_is_tagged = mostly_tagged(golds)
+    if gold_is_tagged != mostly_tagged(outputs):
+        has, lacks = ("gold trees", "outputs") if gold_is_tagged else ("outputs", "gold trees")
+        yield (
+            f"The {has} have a part-of-speech node over each word, and the {lacks} do not. "
+            "Write both alike, or the scores will be too low."
+        )
+    elif gold_is_tagged and settings.pos_nodes == "auto":
+        yield "Each word has a node to itself, which was taken for its part of speech and skipped."
+    is_tagged = any(map(has_function_tags, golds))
+    if is_tagged and not settings.collins and not any(map(has_function_tags, outputs)):
+        yield (
+            "The gold has labels such as NP-SBJ, and the outputs do not. Labels are compared "
+            "whole, unless the option collins drops the function tags."
+        )
