@@ -19,6 +19,7 @@ from django.utils.crypto import salted_hmac
 
 from annotation.errors import InputError
 from annotation.models import Annotator, ApiToken, Campaign, User
+from annotation.sql import annotator_with_digest
 from annotation.translated import _
 
 
@@ -92,10 +93,7 @@ def organiser_with_token(token: str) -> User | None:
 
 
 def annotator_with_token(token: str) -> Annotator | None:
-    try:
-        return Annotator.objects.select_related("campaign").get(token_digest=digest(token))
-    except Annotator.DoesNotExist:
-        return None
+    return annotator_with_digest(digest(token))
 
 
 @transaction.atomic

@@ -104,7 +104,7 @@ class Turn:
             return self._nothing("waiting" if awaits_release(self.annotator) else "finished")
         if entry.is_check:
             return self._offer(self._hold_aside(Aside(entry.task_id, Assignment.Purpose.CHECK)))
-        hold = self._control() or self._seat(sql.OpenTask(entry.task_id, 0, []), wait=True)
+        hold = self._control() or self._seat(sql.OpenTask(entry.task_id, 0), wait=True)
         return self._offer(hold) if hold else self._nothing("finished")
 
     def _from_queues(self) -> Offer | None:

@@ -8,10 +8,12 @@ On SQLite the transaction holds the one write lock, and the locking clauses are 
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 
+from annotation.models import Annotator, Campaign
 from annotation.study import Value
 
 # A subquery for one value is always a probe of the unique index. NOT EXISTS lets the planner
@@ -48,7 +50,7 @@ class Hold(NamedTuple):
 class OpenTask(NamedTuple):
     id: int
     place: int
-    systems: list[str]
+    systems: tuple[str, ...] = ()
 
 
 class ShownItem(NamedTuple):
@@ -75,6 +77,29 @@ class NewAnswer(NamedTuple):
     comment: str
     senses_shown: str
     sides_shown: str
+
+
+def annotator_with_digest(token_digest: str) -> Annotator | None:
+    """With its campaign. Django loads a field that is left out here when it is first read."""
+    names, columns = _campaign_columns()
+    statement = f"""SELECT annotator.id, annotator.campaign_id, annotator.name, {columns}
+        FROM annotation_annotator annotator
+        JOIN annotation_campaign campaign ON campaign.id = annotator.campaign_id
+        WHERE annotator.token_digest = %s"""
+    for row in _run(statement, token_digest):
+        annotator = Annotator.from_db(DEFAULT_DB_ALIAS, ("id", "campaign_id", "name"), row[:3])
+        annotator.campaign = campaign = Campaign.from_db(DEFAULT_DB_ALIAS, names, row[3:])
+        campaign.shown_fields = json.loads(campaign.shown_fields)
+        return annotator
+    return None
+
+
+@cache
+def _campaign_columns() -> tuple[list[str], str]:
+    fields = Campaign._meta.concrete_fields
+    names = [field.attname for field in fields if field.name not in ("guidelines", "created")]
+    columns = ", ".join(f"campaign.{name}" for name in names)
+    return names, columns.replace("campaign.shown_fields", "CAST(campaign.shown_fields AS text)")
 
 
 def lock_annotator(annotator_id: int) -> Place:
@@ -124,7 +149,7 @@ def retakable_tasks(annotator_id: int) -> list[OpenTask]:
         WHERE own.annotator_id = %s AND own.state = 'expired'
         AND (SELECT free_seats FROM annotation_task WHERE id = own.task_id) > 0"""
     # Without systems, since they were counted when the task was first shown.
-    return [OpenTask(row[0], 0, []) for row in _run(statement, annotator_id)]
+    return [OpenTask(row[0], 0) for row in _run(statement, annotator_id)]
 
 
 def open_tasks(
@@ -141,7 +166,12 @@ def open_tasks(
         AND task.{queue} IS NOT NULL AND task.{queue} >= %s AND {STATE_FOR_ANNOTATOR} IS NULL
         ORDER BY task.{queue} LIMIT %s"""
     rows = _run(statement, campaign_id, start, annotator_id, most)
-    return [OpenTask(pk, place, json.loads(systems)) for pk, place, systems in rows]
+    return [OpenTask(pk, place, _systems(text)) for pk, place, text in rows]
+
+
+@lru_cache(maxsize=1024)
+def _systems(text: str) -> tuple[str, ...]:
+    return tuple(json.loads(text))
 
 
 def others_hold_work_for(campaign_id: int, annotator_id: int) -> bool:
@@ -240,7 +270,8 @@ def _locking(wait: bool = True) -> str:
 
 
 def _run(statement: str, *values: Any) -> list[Any]:
-    adapt = connection.ops.adapt_datetimefield_value
-    with connection.cursor() as cursor:
+    database = connections[DEFAULT_DB_ALIAS]
+    adapt = database.ops.adapt_datetimefield_value
+    with database.cursor() as cursor:
         cursor.execute(statement, [adapt(v) if isinstance(v, datetime) else v for v in values])
         return cursor.fetchall() if cursor.description else []
