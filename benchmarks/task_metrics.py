@@ -2,8 +2,8 @@
 
 python -m benchmarks.task_metrics [parses] [entities] [rankings] [answers]
 
-The peers are the programs evalb and trec_eval, if they are on the path, NLTK, seqeval and
-transformers. Every time is the CPU time of a whole command, with its start and its reading.
+The peers are the program evalb, if it is on the path, NLTK, seqeval, pytrec_eval and transformers.
+Every time is the CPU time of a whole command, with its start and its reading.
 """
 
 import csv
@@ -53,6 +53,13 @@ import json, sys
 from seqeval.metrics import f1_score
 items = list(map(json.loads, open(sys.argv[1])))
 print(f1_score([i["references"] for i in items], [i["text"] for i in items]))
+"""
+PYTREC_EVAL = """
+import sys, pytrec_eval
+run, judgments = pytrec_eval.parse_run(open(sys.argv[1])), pytrec_eval.parse_qrel(open(sys.argv[2]))
+names = ["map", "recip_rank", "P_10"]
+scores = pytrec_eval.RelevanceEvaluator(judgments, names).evaluate(run).values()
+print([sum(query[name] for query in scores) / len(judgments) for name in names])
 """
 EVALB_RULES = ["MAX_ERROR 10", "CUTOFF_LEN 40", "DELETE_LABEL TOP"]
 COLLINS_RULES = ["DELETE_LABEL ,", "DELETE_LABEL .", "EQ_LABEL ADVP PRT"]
@@ -139,14 +146,11 @@ def rankings(folder):
         ):
             path.write_text(text)
         seconds, ours = score(run, "map,mrr,precision_at_10", "--judgments", judgments)
-        print(f"{len(run.read_text().splitlines()):9,} lines of a run: {seconds:.2f} s", end="; ")
-        if shutil.which("trec_eval"):
-            measures = ("-m", "map", "-m", "recip_rank", "-m", "P.10")
-            peer_seconds, output = timed("trec_eval", "-c", *measures, judgments, run)
-            theirs = [[float(line.split()[2]) for line in output.splitlines()]]
-            gap = largest_gap([[round(each, 4) for each in ours[0]]], theirs)
-            print(f"trec_eval {peer_seconds:.2f} s; {gap} at its four places", end="")
-        print()
+        peer_seconds, output = timed(sys.executable, "-c", PYTREC_EVAL, run, judgments)
+        print(
+            f"{len(run.read_text().splitlines()):9,} lines of a run: {seconds:.2f} s; "
+            f"pytrec_eval {peer_seconds:.2f} s; {largest_gap(ours, [json.loads(output)])} from it"
+        )
 
 
 def answers(folder):

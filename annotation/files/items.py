@@ -12,7 +12,7 @@ from annotation.files.names import IdColumn, NameColumn
 from annotation.files.output import as_text
 from annotation.files.source import Source
 from annotation.files.table import Table, folded
-from annotation.files.tags import entities_as_text, holds_spans
+from annotation.files.tags import entities_as_text, entities_fault, holds_spans
 from annotation.study import Item
 
 REFERENCE_COLUMNS = ("references", "reference")
@@ -109,7 +109,8 @@ class _ItemReader:
         if column == "text" and (entities := entities_as_text(value)) is not None:
             return entities
         if isinstance(value, list | dict | bool):
-            self._refuse(row, column, f"this is not a text. {_TEXT_REMEDY}")
+            fault = entities_fault(value) if column == "text" else None
+            self._refuse(row, column, fault or f"this is not a text. {_TEXT_REMEDY}")
         return "" if value is None else str(value)
 
     def _references_in(self, row: int, known: Mapping[str, object]) -> tuple[str, ...]:
@@ -141,6 +142,8 @@ def _as_references(value: object) -> tuple[str, ...]:
             return (as_text(entries),)
         if None not in (lists := list(map(entities_as_text, entries))):
             return tuple(each or _NO_SPANS for each in lists)
+        if isinstance(entries[0], dict) and (fault := entities_fault(entries)):
+            raise ValueError(fault)
     return as_texts(value)
 
 

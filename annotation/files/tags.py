@@ -5,9 +5,11 @@ from collections.abc import Mapping
 
 from annotation.files.json_records import json_in
 from annotation.files.output import as_text
+from annotation.files.wording import quoted
 from annotation.study import PICK_SEPARATOR, picks_in
 
 TAG_REMEDY = "Write O, or B-, I-, E- or S- and a type, as in B-PER or B-PER|ORG."
+SPAN_REMEDY = 'Write [[0, 2, "PER"]] or [{"start": 0, "end": 2, "type": "PER"}], or [] for none.'
 # In B-PER|B-ORG, B-ORG would pass for a type; and so would PER,I-PER in a list with commas.
 _TYPE = r"[^\s|,;](?:[^|,;\t\r\n]*[^\s|,;])?"
 _TAG = re.compile(rf"O|[BIESLUM](?:-{_TYPE}(?:\|(?![BIESLUM]-){_TYPE})*)?")
@@ -44,9 +46,28 @@ def entities_as_text(value: object) -> str | None:
     """A JSON list of tags or spans as an item's text. None for any other value."""
     if not isinstance(value, list):
         return None
-    if all(map(is_tag, value)):
-        return as_text(value) if any(" " in tag for tag in value) else " ".join(value)
+    tags = [each.strip() if isinstance(each, str) else each for each in value]
+    if all(map(is_tag, tags)):
+        return as_text(tags) if any(" " in tag for tag in tags) else " ".join(tags)
     return as_text(value) if holds_spans(value) else None
+
+
+def entities_fault(value: object) -> str | None:
+    """What spoils a JSON list that was plainly meant as tags or spans."""
+    if not (isinstance(value, list) and value):
+        return None
+    if any(map(is_tag, value)):
+        at = next((at for at, each in enumerate(value) if not is_tag(str(each).strip())), None)
+        return None if at is None else f"tag {at + 1} is {quoted(str(value[at]))}. {TAG_REMEDY}"
+    first = value[0]
+    entries = _as_triple(first) if isinstance(first, dict) and "start" in first else first
+    if isinstance(entries, list) and len(entries) == 3 and not span_parts(first):
+        return span_fault(1)
+    return None
+
+
+def span_fault(number: int) -> str:
+    return f"span {number} lacks a start and an end in whole numbers, or a type. {SPAN_REMEDY}"
 
 
 def _as_triple(fields: Mapping[str, object]) -> list[object]:

@@ -4,14 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from annotation.words import spelt
 from metrics.automatic.labels import Class, LabelFile, LabelSettings
+from metrics.automatic.slices import WHOLE_FILE, Columns
 from metrics.report.wording import number
 from metrics.stats.estimate import Estimate
 from metrics.stats.labels.credit import NO_GUESS, credits
 from metrics.stats.labels.shares import is_lead
-
-Columns = dict[str, object]
-# The one system of a file that names none.
-WHOLE_FILE = "all"
 
 
 class LabelScores:

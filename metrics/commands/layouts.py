@@ -1,13 +1,15 @@
 """The files of other evaluations that the commands read in place of an items file."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from annotation.errors import InputError
 from annotation.files.items import ItemRow
 from annotation.files.source import Source
+from annotation.files.tags import is_tag
 from annotation.files.task_items import conll_items, trec_items
 from annotation.files.wording import listed
 from metrics.automatic import Kind, of_kind
@@ -34,6 +36,23 @@ def layout_of(flags: Namespace, path: Path) -> Layout | None:
     if flags.judgments:
         return TREC
     return CONLL if flags.conll or path.suffix.lower() == ".conll" else None
+
+
+@contextmanager
+def layout_hint(source: Source) -> Iterator[None]:
+    """Names the flag that is lacking, if what fails as an items file has another layout."""
+    try:
+        yield
+    except InputError:
+        first_line = source.data[:1000].decode(errors="replace").strip().splitlines()[:1]
+        fields = "".join(first_line).split()
+        if len(fields) == 6 and fields[1] == "Q0":
+            remedy = "a TREC run. Give its judgments too, with --judgments FILE"
+        elif len(fields) > 2 and "," not in "".join(fields[1:]) and all(map(is_tag, fields[-2:])):
+            remedy = "a CoNLL file. Add --conll"
+        else:
+            raise
+        raise InputError(f"{source.name} looks like {remedy}.") from None
 
 
 def check_layout(layout: Layout, names: Sequence[str]) -> None:

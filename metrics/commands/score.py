@@ -12,16 +12,24 @@ from annotation.files.items import REFERENCE_COLUMNS, ItemRow, read_items
 from annotation.files.output import csv_lines
 from annotation.files.problems import Problems
 from annotation.files.source import Source
+from annotation.files.wording import listed
 from annotation.study import Item
 from metrics.automatic import DEFAULT_METRICS, LABEL_METRICS, check_names, metric_names
 from metrics.automatic.faults import faults_in, lacks_gold
 from metrics.automatic.labels import LabelFile, LabelSettings
 from metrics.automatic.scorer import Measured
+from metrics.automatic.slices import WHOLE_FILE, Columns, slices_of, with_heading
+from metrics.automatic.tasks.tables import TASK_TABLES, table_notes, task_table
 from metrics.commands.flags import comma_list
-from metrics.commands.label_scores import WHOLE_FILE, Columns, LabelScores
-from metrics.commands.layouts import Layout, add_layout_flags, check_layout, layout_of, read_layout
-from metrics.commands.slices import slices_of, with_heading
-from metrics.commands.task_tables import TASK_TABLES, check_task_table, table_notes, task_table
+from metrics.commands.label_scores import LabelScores
+from metrics.commands.layouts import (
+    Layout,
+    add_layout_flags,
+    check_layout,
+    layout_hint,
+    layout_of,
+    read_layout,
+)
 from metrics.commands.terminal import check_output, warn, write_result
 from metrics.commands.text_scores import TextScores, add_text_flags, check_text_flags
 from metrics.stats.labels.classification import Average
@@ -42,17 +50,18 @@ def main(arguments: list[str]) -> None:
     check_text_flags(flags, of_texts, of_labels)
     flags.by = flags.by or ("system" if of_labels or layout or flags.slice else "item")
     _check_label_flags(flags, names)
-    check_task_table(flags, names)
+    _check_task_table(flags, names)
     if layout:
         check_layout(layout, names)
         rows = read_layout([source], flags)
     else:
         required = ["id", *["text"] * bool(of_texts), *["prediction", "gold"] * bool(of_labels)]
-        rows = read_items(source, required)
+        with layout_hint(source):
+            rows = read_items(source, required)
     items = [row.item for row in rows]
     if flags.by != "item" and any(item.system for item in items):
         _require_systems(source.name, rows)
-    slices = slices_of(rows, flags.slice, source.name)
+    slices = slices_of(items, flags.slice, source.name)
     labels, notes = _score_labels(source.name, rows, of_labels, flags)
     texts = TextScores(items, of_texts, flags) if of_texts else None
     measured = texts.measure() if texts and not flags.stress else {}
@@ -60,10 +69,12 @@ def main(arguments: list[str]) -> None:
     if texts and (texts.failures() or lacks_gold(of_texts, items)):
         _refuse_malformed(source.name, rows, of_texts)
     table = texts.stress() if texts and flags.stress else []
+    row_of = {row.item.id: row for row in rows} if flags.slice else {}
     for heading, own in slices if not flags.stress else ():
-        if heading:
-            labels, _ = _score_labels(source.name, own, of_labels, flags)
-        scored = [*(row.item for row in own), *(texts.baselines if texts else [])]
+        if heading and labels:
+            own_rows = [row_of[item.id] for item in own]
+            labels, _ = _score_labels(source.name, own_rows, of_labels, flags)
+        scored = [*own, *(texts.baselines if texts else [])]
         table += with_heading(heading, _table(scored, names, labels, measured, flags))
     failures = texts.failures() if texts else []
     if len(failures) < len(names):
@@ -116,7 +127,8 @@ def _default_metrics(source: Source, layout: Layout | None, flags: Namespace) ->
         return TASK_TABLES[flags.by].metrics
     if layout:
         return layout.metrics
-    table = read_table(source, ("id",))
+    with layout_hint(source):
+        table = read_table(source, ("id",))
     has = {name for name in ("prediction", "gold") if table.position(name) is not None}
     has_references = any(table.position(name) is not None for name in REFERENCE_COLUMNS)
     if flags.by not in ("class", "confusion") and (has_references or not has):
@@ -199,6 +211,21 @@ def _check_label_flags(flags: Namespace, names: Sequence[str]) -> None:
         flags.by in ("item", "confusion") or set(names).isdisjoint(LABEL_METRICS)
     ):
         raise InputError("--intervals is for label metrics by system or by class. Leave it out.")
+
+
+def _check_task_table(flags: Namespace, names: Sequence[str]) -> None:
+    if flags.by not in TASK_TABLES:
+        return
+    allowed = TASK_TABLES[flags.by].allowed
+    if others := [name for name in names if name not in allowed]:
+        raise InputError(
+            f"--by {flags.by} does not apply to {listed(others)}. Choose from: "
+            f"{', '.join(allowed)}. For a column of that name, use --slice {flags.by}."
+        )
+    if flags.by == "rank" and len(names) != 2:
+        raise InputError("--by rank compares two metrics, such as leaf_ancestor,parseval_f1.")
+    if TASK_TABLES[flags.by].needs_one_gold and flags.references == "mean":
+        raise InputError(f"--by {flags.by} needs one gold tree. Leave out --references mean.")
 
 
 def _require_systems(file_name: str, rows: Sequence[ItemRow]) -> None:

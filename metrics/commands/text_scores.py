@@ -13,10 +13,10 @@ from metrics.automatic.base import Combination, PosNodes
 from metrics.automatic.baselines import DEFAULT_SENTENCES, baseline_items
 from metrics.automatic.scorer import Measured, Scorer, can_be_scored
 from metrics.automatic.scoring import failures, notes_on, settings_for, truncations
+from metrics.automatic.slices import Columns
 from metrics.automatic.stress import stress_test
 from metrics.automatic.words import check_stemmer
 from metrics.automatic.writing import primary_language
-from metrics.commands.label_scores import Columns
 from metrics.commands.terminal import progress_line
 
 

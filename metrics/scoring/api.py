@@ -19,6 +19,7 @@ from annotation.models import Job
 from annotation.roles import own_campaign, own_row
 from annotation.validation import validate
 from metrics.automatic import Kind, describe
+from metrics.scoring.breakdown import BreakdownQuery, breakdown
 from metrics.scoring.request import ScoringRequest, request_scoring, scorings
 from metrics.scoring.status import (
     ScoringReply,
@@ -67,16 +68,27 @@ class ScoringView(APIView):
         "scoring",
         {(200, "application/json"): ScoringReply}
         | {(200, each.content_type): OpenApiTypes.BINARY for each in FORMATS.values()},
-        parameters=[OpenApiParameter("format", enum=["json", *FORMATS], default="json")],
+        parameters=[
+            OpenApiParameter("format", enum=["json", *FORMATS], default="json"),
+            *parameters(BreakdownQuery),
+        ],
     )
     def get(self, request: Request, id: int) -> HttpResponseBase:
-        """Each metric's state, signature and means or, in another format, each item's scores."""
+        """Each metric's state, signature and means or, in another format, each item's scores.
+
+        With `by` or `slice`, the file has that breakdown in place of the items' scores.
+        """
         job = own_row(request, scorings(), id)
         name = request.query_params.get("format", "json")
+        asked = BreakdownQuery.given_in(request.query_params)
         if name == "json":
+            if asked:
+                raise InputError("A breakdown is a file. Add format=csv, jsonl or xlsx.")
             return Response(scoring_reply(job).model_dump())
         if name not in FORMATS:
             raise InputError(f"There is no such format. Choose from: json, {', '.join(FORMATS)}.")
+        if asked:
+            return download(breakdown(job, asked).sheet, f"{job.campaign.slug}-{asked.by}", name)
         return download(scores_sheet(job), f"{job.campaign.slug}-scores", name)
 
 

@@ -1,6 +1,7 @@
 """Reads the outputs that metrics score: no comparisons, practice items or checks."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from annotation.batches import batches
 from annotation.models import Campaign, SourceText
@@ -11,6 +12,16 @@ from annotation.study import Item
 def outputs(campaign: Campaign) -> dict[int, Item]:
     """By primary key."""
     return _read(campaign.items.ratable())
+
+
+def outputs_with_fields(campaign: Campaign) -> list[Item]:
+    fields = dict(campaign.items.ratable().values_list("pk", "fields"))
+    return [replace(item, fields=fields.get(pk, {})) for pk, item in outputs(campaign).items()]
+
+
+def some_field_names(campaign: Campaign) -> list[str]:
+    first = campaign.items.ratable().values_list("fields", flat=True)[:100]
+    return sorted({name for fields in first for name in fields})
 
 
 def outputs_among(campaign: Campaign, keys: Sequence[int]) -> dict[int, Item]:

@@ -6,14 +6,17 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext_lazy as _
 
 from annotation.errors import InputError
 from annotation.jobs.queue import CANCELLED, cancel
-from annotation.models import Campaign
+from annotation.models import Campaign, Job
 from annotation.validation import validate
 from annotation.views.base import campaign_action, campaign_page, show_refusal
 from metrics.automatic import DEFAULT_METRICS, TASK_KINDS, describe, of_kind
+from metrics.scoring.breakdown import BreakdownQuery, breakdown, tables_of
+from metrics.scoring.items import some_field_names
 from metrics.scoring.jobs import STRESS_SAMPLE
 from metrics.scoring.request import ScoringRequest, latest_scoring, request_scoring, scorings
 from metrics.scoring.status import ScoringReply, StressCounts, SystemMean, scoring_reply
@@ -33,8 +36,16 @@ DAMAGES = {
     "dropped_words": _("Words dropped"),
     "repeated_words": _("Words repeated"),
 }
+TABLES = {
+    "system": _("Each system"),
+    "type": _("Each type of entity"),
+    "crossing": _("Sentences by their crossing brackets"),
+    "word": _("Leaf-ancestor of each word"),
+    "rank": _("Sentences ranked by leaf-ancestor and PARSEVAL"),
+}
 SWITCHES = ("lowercase", "stem", "idf", "ignore_unary", "collins", "baselines", "stress_test")
 MOST_SYSTEMS_SHOWN = 200
+MOST_ROWS_SHOWN = 200
 
 
 @campaign_page
@@ -53,6 +64,8 @@ def metrics_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     }
     if job:
         context |= _findings(scoring_reply(job))
+    if job and job.state == Job.State.DONE and context["has_tasks"]:
+        context |= _breakdown(request, job)
     return render(request, "scoring/page.html", context)
 
 
@@ -86,6 +99,35 @@ def _choices(kinds: Collection[str], unlisted: Iterable[str] = ()) -> dict[objec
         parts = [each for each in listings if each.family == whole.name and each != whole]
         choices[KINDS[whole.kind]].append((whole, parts))
     return dict(choices)
+
+
+def _breakdown(request: HttpRequest, job: Job) -> dict[str, Any]:
+    form = {
+        "tables": {by: TABLES[by] for by in TABLES if by in tables_of(job)},
+        "columns": some_field_names(job.campaign),
+    }
+    try:
+        if not (asked := BreakdownQuery.given_in(request.GET)):
+            return form
+        (header, rows), notes = breakdown(job, asked)
+    except InputError as error:
+        return form | {"breakdown_error": str(error)}
+    every = list(rows)
+    first = [list(map(_shown, row)) for row in every[:MOST_ROWS_SHOWN]]
+    shown = {
+        "header": [(name, any(row[at][1] for row in first)) for at, name in enumerate(header)],
+        "rows": first,
+        "not_shown": len(every) - len(first),
+        "notes": notes,
+    }
+    return form | {"breakdown": shown | asked.model_dump()}
+
+
+def _shown(cell: object) -> tuple[object, bool]:
+    """Its text, and whether it is a number."""
+    if isinstance(cell, float):
+        return floatformat(cell, 3), True
+    return "" if cell is None else cell, isinstance(cell, int)
 
 
 def _findings(reply: ScoringReply) -> dict[str, Any]:

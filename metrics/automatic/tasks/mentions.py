@@ -7,13 +7,12 @@ from typing import NamedTuple
 from annotation.errors import InputError
 from annotation.files.json_records import json_in
 from annotation.files.output import as_text
-from annotation.files.tags import TAG_REMEDY, is_tag, span_parts
+from annotation.files.tags import SPAN_REMEDY, TAG_REMEDY, is_tag, span_fault, span_parts
 from annotation.files.wording import counted, quoted
 from annotation.study import picks_in
 
 # Matching spans that all overlap takes the square of their number.
 MOST_SPANS = 5000
-_SPAN_REMEDY = 'Write [[0, 2, "PER"]] or [{"start": 0, "end": 2, "type": "PER"}], or [] for none.'
 _SAME_AS = {"L": "E", "U": "S", "M": "I"}
 
 
@@ -36,7 +35,7 @@ def read(text: str) -> Mentions:
         return _from_tags(text.split())
     entries = json_in(text)
     if not isinstance(entries, list):
-        raise InputError(f"this is not a JSON list with double quotes. {_SPAN_REMEDY}")
+        raise InputError(f"this is not a JSON list with double quotes. {SPAN_REMEDY}")
     if all(isinstance(entry, str) for entry in entries):
         return _from_tags([entry.strip() for entry in entries])
     return _from_spans(entries)
@@ -58,7 +57,7 @@ def check_fit(output: Mentions, golds: Sequence[Mentions]) -> None:
             )
         # A span's positions may count characters, which no tag does.
         if output.tags and not gold.tags:
-            raise InputError(f"these are tags, but the gold is in spans. {_SPAN_REMEDY}")
+            raise InputError(f"these are tags, but the gold is in spans. {SPAN_REMEDY}")
         if gold.tags and output.found and not output.tags:
             raise InputError("these are spans, but the gold is in tags. Give each token one tag.")
 
@@ -104,7 +103,7 @@ def _from_spans(entries: Sequence[object]) -> Mentions:
     found: dict[Mention, int] = {}
     for number, entry in enumerate(entries, 1):
         if not (parts := span_parts(entry)):
-            raise InputError(f"span {number} lacks a whole start, end or type. {_SPAN_REMEDY}")
+            raise InputError(span_fault(number))
         mention = Mention(*parts)
         if not 0 <= mention.start < mention.end:
             raise InputError(

@@ -6,10 +6,10 @@ from contextlib import suppress
 from annotation.errors import InputError
 from annotation.files.wording import listed
 from annotation.study import Item
-from metrics.automatic import of_kind
+from metrics.automatic import TASK_KINDS, of_kind
 from metrics.automatic.base import Settings
 from metrics.automatic.faults import composed
-from metrics.automatic.tasks import mentions, rankings
+from metrics.automatic.tasks import mentions, rankings, trees
 from metrics.automatic.tasks.parses import has_function_tags, mostly_tagged
 
 _SAMPLE = 100
@@ -25,6 +25,8 @@ def task_notes(items: Sequence[Item], settings: Settings, names: Sequence[str]) 
                 "The answers were read as English, so “a”, “an” and “the” were dropped. If they "
                 "are in another language, name it."
             )
+        if names and not of_kind(names, *TASK_KINDS):
+            notes += _on_free_text(items)
         if of_kind(names, "ranking"):
             notes += _on_rankings(answered)
         if of_kind(names, "entities"):
@@ -32,6 +34,34 @@ def task_notes(items: Sequence[Item], settings: Settings, names: Sequence[str]) 
         if of_kind(names, "parses") and answered:
             notes += _on_parses(answered, settings)
     return notes
+
+
+def _on_free_text(items: Sequence[Item]) -> Iterator[str]:
+    """BLEU and ROUGE are the default, and give a number for anything."""
+    golds = [item.references for item in _sample_of(items)]
+    for what, name, look_like in (
+        ("entities", "entity_f1", _hold_entities),
+        ("trees", "parseval_f1", _hold_trees),
+    ):
+        with suppress(InputError):
+            if look_like(golds):
+                yield f"The references look like {what}, but were read as words. Choose {name}."
+                return
+
+
+def _hold_entities(golds: Sequence[Sequence[str]]) -> bool:
+    """The answers B and E would pass for tags, but without a type."""
+    read = [each for gold in golds for each in mentions.read_gold(gold)]
+    return any(name for each in read for mention in each.found for name in mention.types)
+
+
+def _hold_trees(golds: Sequence[Sequence[str]]) -> bool:
+    """An aside in brackets would pass for a tree, but of one node."""
+    return max((len(trees.read(gold[0]).nodes) for gold in golds), default=0) > 1
+
+
+def _sample_of(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: max(len(items) // _SAMPLE, 1)]
 
 
 def _on_rankings(items: Sequence[Item]) -> Iterator[str]:
@@ -62,7 +92,7 @@ def _on_entities(items: Sequence[Item]) -> Iterator[str]:
 
 
 def _on_parses(items: Sequence[Item], settings: Settings) -> Iterator[str]:
-    sample = items[:: max(len(items) // _SAMPLE, 1)]
+    sample = _sample_of(items)
     outputs, golds = [item.text or "" for item in sample], [item.references[0] for item in sample]
     gold_is_tagged = mostly_tagged(golds)
     if gold_is_tagged != mostly_tagged(outputs):

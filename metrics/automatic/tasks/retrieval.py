@@ -1,7 +1,8 @@
 """Mean average precision, mean reciprocal rank and precision at k, as trec_eval defines them.
 
-The precision at each rank is scikit-learn's. pytrec_eval has no wheel for Linux on ARM, and the
-trec_eval inside it is licensed for non-commercial research only, so it is only the tests' oracle.
+The precision at each rank is scikit-learn's. pytrec_eval is only the tests' oracle: it has no
+wheel for Linux on ARM, where installing it would need a compiler and a download from GitHub.
+ir-measures requires it, and ranx needs numba.
 """
 
 from abc import abstractmethod

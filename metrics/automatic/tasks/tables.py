@@ -1,21 +1,19 @@
-"""The tables of `evalsite score` that look inside entities and parses."""
+"""The tables that look inside entities and parses."""
 
-from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import StatisticsError, correlation
 from typing import NamedTuple, cast
 
-from annotation.errors import InputError
-from annotation.files.wording import counted, listed
+from annotation.files.wording import counted
 from annotation.study import Item
 from metrics.automatic import METRICS, describe, of_kind
 from metrics.automatic.base import Tally, summed
 from metrics.automatic.faults import composed
 from metrics.automatic.scorer import Measured, can_be_scored
+from metrics.automatic.slices import WHOLE_FILE, Columns
 from metrics.automatic.tasks.entities import EntityF1
 from metrics.automatic.tasks.leaf_ancestor import LeafAncestor
-from metrics.commands.label_scores import WHOLE_FILE, Columns
 
 Scores = Mapping[str, Measured]
 # Sums of equal scores differ in their last digits.
@@ -28,21 +26,8 @@ class TaskTable(NamedTuple):
     # The default ones.
     metrics: Sequence[str]
     allowed: Sequence[str]
-
-
-def check_task_table(flags: Namespace, names: Sequence[str]) -> None:
-    if flags.by not in TASK_TABLES:
-        return
-    allowed = TASK_TABLES[flags.by].allowed
-    if others := [name for name in names if name not in allowed]:
-        raise InputError(
-            f"--by {flags.by} does not apply to {listed(others)}. Choose from: "
-            f"{', '.join(allowed)}. For a column of that name, use --slice {flags.by}."
-        )
-    if flags.by == "rank" and len(names) != 2:
-        raise InputError("--by rank compares two metrics, such as leaf_ancestor,parseval_f1.")
-    if flags.by in ("word", "crossing") and flags.references == "mean":
-        raise InputError(f"--by {flags.by} needs one gold tree. Leave out --references mean.")
+    # Whether it has no meaning for the mean over several references.
+    needs_one_gold: bool = False
 
 
 def task_table(by: str, items: Sequence[Item], measured: Scores) -> list[Columns]:
@@ -152,7 +137,9 @@ TASK_TABLES = {
     "type": TaskTable(
         _by_type, ("entity_precision", "entity_recall", "entity_f1"), of_kind(METRICS, "entities")
     ),
-    "word": TaskTable(_by_word, ["leaf_ancestor"], ["leaf_ancestor"]),
-    "crossing": TaskTable(_by_crossing, ["crossing_brackets"], ["crossing_brackets"]),
+    "word": TaskTable(_by_word, ["leaf_ancestor"], ["leaf_ancestor"], needs_one_gold=True),
+    "crossing": TaskTable(
+        _by_crossing, ["crossing_brackets"], ["crossing_brackets"], needs_one_gold=True
+    ),
     "rank": TaskTable(_by_rank, ("leaf_ancestor", "parseval_f1"), of_kind(METRICS, "parses")),
 }

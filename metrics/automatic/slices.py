@@ -1,26 +1,29 @@
-"""A table of `evalsite score`, repeated for each value of a column."""
+"""A table of scores, repeated for each value of a column."""
 
 from collections.abc import Sequence
 
 from annotation.errors import InputError
-from annotation.files.items import ItemRow
 from annotation.files.table import folded
 from annotation.files.wording import listed, quoted
-from metrics.commands.label_scores import Columns
+from annotation.study import Item
+
+Columns = dict[str, object]
+# The one system of a file that names none.
+WHOLE_FILE = "all"
 
 
 def slices_of(
-    rows: Sequence[ItemRow], column: str | None, file_name: str
-) -> list[tuple[Columns, Sequence[ItemRow]]]:
-    """Each value in its first spelling, with its rows. Those that lack one are a slice too."""
+    items: Sequence[Item], column: str | None, file_name: str
+) -> list[tuple[Columns, Sequence[Item]]]:
+    """Each value in its first spelling, with its items. Those that lack one are a slice too."""
     if not column:
-        return [({}, rows)]
-    slices: dict[str, tuple[Columns, list[ItemRow]]] = {}
-    for row in rows:
-        value = row.item.column(column)
-        slices.setdefault(folded(value), ({column: value}, []))[1].append(row)
+        return [({}, items)]
+    slices: dict[str, tuple[Columns, list[Item]]] = {}
+    for item in items:
+        value = item.column(column)
+        slices.setdefault(folded(value), ({column: value}, []))[1].append(item)
     if not any(slices):
-        names = dict.fromkeys(name for row in rows for name in row.item.fields)
+        names = dict.fromkeys(name for item in items for name in item.fields)
         choice = f"Choose from: {listed(names, 20)}." if names else "Add it to the items."
         raise InputError(f"{file_name} has no column {quoted(column)} to break down by. {choice}")
     return list(slices.values())
