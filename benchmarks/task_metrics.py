@@ -2,8 +2,8 @@
 
 python -m benchmarks.task_metrics [parses] [entities] [rankings] [answers]
 
-The peers are the program evalb, if it is on the path, NLTK, seqeval, pytrec_eval and transformers.
-Every time is the CPU time of a whole command, with its start and its reading.
+The peers are the program evalb, if it is on the path, NLTK, seqeval, pytrec_eval and TorchMetrics
+(pip install torchmetrics). A time is the CPU time of a whole command, with its start and reading.
 """
 
 import csv
@@ -12,6 +12,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -154,18 +155,24 @@ def rankings(folder):
 
 
 def answers(folder):
-    from transformers.data.metrics.squad_metrics import compute_exact, compute_f1
+    from torchmetrics.functional.text import squad
 
     random = Random(0)
     texts = ([simulated.answer(random) for _ in range(4)] for _ in range(10_000))
     pairs = [(text, accepted) for text, *accepted in texts]
     path = written(folder / "answers.jsonl", pairs)
     seconds, ours = score(path, "exact_match,token_f1", by="item")
+    start = time.process_time()
     theirs = [
-        [max(compute(one, text) for one in accepted) for compute in (compute_exact, compute_f1)]
+        squad({"id": "q", "prediction_text": text}, {"id": "q", "answers": {"text": accepted}})
         for text, accepted in pairs
     ]
-    print(f"{len(pairs):,} answers: {seconds:.2f} s; {largest_gap(ours, theirs)} from SQuAD's")
+    peer_seconds = time.process_time() - start
+    shares = [[float(each[name]) / 100 for name in ("exact_match", "f1")] for each in theirs]
+    print(
+        f"{len(pairs):,} answers: {seconds:.2f} s; TorchMetrics, once loaded, "
+        f"{peer_seconds:.2f} s; {largest_gap(ours, shares)} from it"
+    )
 
 
 def largest_gap(ours, theirs):

@@ -46,9 +46,9 @@ def entities_as_text(value: object) -> str | None:
     """A JSON list of tags or spans as an item's text. None for any other value."""
     if not isinstance(value, list):
         return None
-    tags = [each.strip() if isinstance(each, str) else each for each in value]
-    if all(map(is_tag, tags)):
-        return as_text(tags) if any(" " in tag for tag in tags) else " ".join(tags)
+    tags = [each.strip() for each in value if isinstance(each, str)]
+    if len(tags) == len(value) and all(map(_TAG.fullmatch, set(tags))):
+        return as_text(tags) if " " in "".join(tags) else " ".join(tags)
     return as_text(value) if holds_spans(value) else None
 
 

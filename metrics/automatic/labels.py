@@ -1,6 +1,5 @@
 """Scores the `prediction` column of items against their `gold` column."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from annotation.files.wording import counted, listed
 from annotation.picks import split_picks
 from annotation.study import ESCAPES, Item, Word
 from annotation.words import word_of
+from metrics.automatic.slices import value_key
 from metrics.stats.estimate import Estimate
 from metrics.stats.labels.classification import (
     PRECISION,
@@ -26,9 +26,6 @@ from metrics.stats.labels.classification import (
 from metrics.stats.labels.credit import Answer, Guess, confusion, credits
 from metrics.stats.labels.frequent import MostFrequent, cases_of
 from metrics.stats.labels.shares import difference
-
-# pandas writes 1 as 1.0 in any column that has a gap.
-_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)\.0")
 
 
 class Class(NamedTuple):
@@ -115,9 +112,8 @@ class LabelFile:
         return tuple(dict.fromkeys(self._number(word, pick) for pick in picks))
 
     def _number(self, word: Word | None, label: str) -> int:
-        whole = _WHOLE_NUMBER.fullmatch(label)
         word = None if label in ESCAPES else word
-        key = Class(word, whole[1] if whole else folded(label))
+        key = Class(word, value_key(label))
         if key not in self._numbers:
             self._numbers[key] = len(self.classes)
             self.classes.append(Class(word, label))

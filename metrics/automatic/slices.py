@@ -1,5 +1,6 @@
 """A table of scores, repeated for each value of a column."""
 
+import re
 from collections.abc import Sequence
 
 from annotation.errors import InputError
@@ -10,6 +11,14 @@ from annotation.study import Item
 Columns = dict[str, object]
 # The one system of a file that names none.
 WHOLE_FILE = "all"
+# pandas writes 1 as 1.0 in any column that has a gap.
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)\.0")
+
+
+def value_key(value: str) -> str:
+    """The same for every spelling of one label."""
+    whole = _WHOLE_NUMBER.fullmatch(value)
+    return whole[1] if whole else folded(value)
 
 
 def slices_of(
@@ -21,7 +30,7 @@ def slices_of(
     slices: dict[str, tuple[Columns, list[Item]]] = {}
     for item in items:
         value = item.column(column)
-        slices.setdefault(folded(value), ({column: value}, []))[1].append(item)
+        slices.setdefault(value_key(value), ({column: value}, []))[1].append(item)
     if not any(slices):
         names = dict.fromkeys(name for item in items for name in item.fields)
         choice = f"Choose from: {listed(names, 20)}." if names else "Add it to the items."

@@ -9,6 +9,7 @@ from typing import get_args
 from annotation.errors import InputError
 from annotation.files.formats import read_table
 from annotation.files.items import REFERENCE_COLUMNS, ItemRow, read_items
+from annotation.files.memory import without_cycle_collection
 from annotation.files.output import csv_lines
 from annotation.files.problems import Problems
 from annotation.files.source import Source
@@ -56,7 +57,7 @@ def main(arguments: list[str]) -> None:
         rows = read_layout([source], flags)
     else:
         required = ["id", *["text"] * bool(of_texts), *["prediction", "gold"] * bool(of_labels)]
-        with layout_hint(source):
+        with layout_hint(source), without_cycle_collection():
             rows = read_items(source, required)
     items = [row.item for row in rows]
     if flags.by != "item" and any(item.system for item in items):

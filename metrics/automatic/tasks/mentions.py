@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.errors import InputError
@@ -86,15 +87,20 @@ def _from_tags(tags: Sequence[str]) -> Mentions:
         if tag == "O":
             is_open = False
             continue
-        if not is_tag(tag):
+        if not (parts := _place_and_types(tag)):
             raise InputError(f"tag {at + 1} is {quoted(tag)}. {TAG_REMEDY}")
-        place, types = _SAME_AS.get(tag[0], tag[0]), frozenset(picks_in(tag[2:]))
+        place, types = parts
         if is_open and place in "IE" and types == found[-1].types:
             found[-1] = Mention(found[-1].start, at + 1, types)
         else:
             found.append(Mention(at, at + 1, types))
         is_open = place in "BI"
     return Mentions(found, tags or None)
+
+
+@lru_cache(maxsize=256)
+def _place_and_types(tag: str) -> tuple[str, frozenset[str]] | None:
+    return (_SAME_AS.get(tag[0], tag[0]), frozenset(picks_in(tag[2:]))) if is_tag(tag) else None
 
 
 def _from_spans(entries: Sequence[object]) -> Mentions:

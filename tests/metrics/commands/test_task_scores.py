@@ -76,7 +76,7 @@ def test_a_spoilt_list_of_tags_or_spans_is_explained(evalsite, item, expected):
 
 
 def test_labels_by_a_column(evalsite):
-    rows = ["id,prediction,gold,level", "a,x,x,1", "b,x,y,2", "c,y,y,2"]
+    rows = ["id,prediction,gold,level", "a,x,x,1", "b,x,y,2", "c,y,y,2.0"]
     output = evalsite("score", "l.csv", "--metrics=accuracy", "--by=level", l=rows)
     assert columns(output, "level", "accuracy") == [[1, 2], [1, 0.5]]
 

@@ -7,7 +7,7 @@ from tests.metrics.automatic.tasks.helpers import scores
 @pytest.mark.parametrize(
     ("text", "accepted", "language", "expected"),
     [
-        # These five are what transformers' squad_metrics gives.
+        # These five are what the SQuAD metric of TorchMetrics gives.
         ("The Eiffel  Tower.", ["Paris", "eiffel tower"], "en", [1, 1]),
         ("in the U.S. in 1,000 days", ["US", "1000 days in all"], "en", [0, 2 / 3]),
         ("rock-and-roll", ["rock and roll"], "en", [0, 0]),
