@@ -21,7 +21,7 @@ from metrics.scoring.items import outputs_with_fields
 from metrics.scoring.request import options_of
 from metrics.scoring.stored import campaign_settings
 
-# Stored scores lack the counts, so the request itself measures: for parses, about ten seconds.
+# Stored scores lack the counts, so the request itself measures: for parses, about five seconds.
 MOST_CHARACTERS = 5_000_000
 
 
