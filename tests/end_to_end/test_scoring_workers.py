@@ -1,6 +1,7 @@
 import signal
 import subprocess
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -20,11 +21,11 @@ def has_ended(pid):
 def test_slow_scoring_holds_up_no_report_and_survives_a_kill(installation, tmp_path, runner):
     installation.add_metric("gated", "from tests.metrics.scoring.fakes import Gated as Metric")
     installation.environment |= {"GATE_FOLDER": str(tmp_path), "EVALSITE_LEASE_SECONDS": "3"}
-    start = installation.serve
+    start = partial(installation.serve, "--processes=1")
     if runner == "worker":
         program("redis-server")
         installation.use_redis()()
-        installation.serve()
+        installation.serve("--processes=1")
 
         def start(*options):
             return installation.start(installation.command, "worker", "--concurrency=1", *options)

@@ -13,7 +13,7 @@ def served(tmp_path_factory):
     program("redis-server")
     with Installation(tmp_path_factory.mktemp("celery")) as installation:
         installation.use_redis()()
-        installation.serve()
+        installation.serve("--processes=1")
         installation.start(installation.command, "worker", "--concurrency=1")
         yield installation, installation.organiser()
 

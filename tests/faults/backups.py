@@ -18,7 +18,7 @@ def check_backup_and_restore(site, folder, server):
     (folder / "spare").mkdir()
     with Installation(folder / "spare", server=server) as spare:
         spare.run("restore", backup)
-        spare.serve()
+        spare.serve("--processes=1")
         visitor = Organiser("", spare.url)
         visitor.http.headers.update(site.organiser.http.headers)
         in_backup = site.stored(visitor)

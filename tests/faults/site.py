@@ -75,7 +75,7 @@ class Site:
         self.installation = installation
         installation.add_metric("fatal", FATAL_METRIC)
         installation.environment["EVALSITE_LEASE_SECONDS"] = "3"
-        self.web = installation.serve()
+        self.web = installation.serve("--processes=1")
         self.organiser = installation.organiser()
         self._acknowledged, self._annotators, self._campaigns = [], [], 0
 

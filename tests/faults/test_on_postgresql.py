@@ -56,7 +56,7 @@ def test_the_web_server_is_killed(site):
     def fault():
         kill(site.web.pid, *descendants(site.web.pid))
         wait_until(lambda: site.refusals)
-        site.web = site.installation.serve()
+        site.web = site.installation.serve("--processes=1")
 
     site.interrupt_import(fault)
 

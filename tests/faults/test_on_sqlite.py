@@ -21,7 +21,7 @@ def test_the_server_is_killed(site):
     def fault():
         kill(site.web.pid)
         wait_until(lambda: site.refusals and not site.installation.is_up())
-        site.web = site.installation.serve()
+        site.web = site.installation.serve("--processes=1")
 
     site.interrupt_import(fault)
 
