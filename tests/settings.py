@@ -1,9 +1,13 @@
 """The product's settings, kept away from the developer's own data and broker."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+# At the usual 700, the collector walks the large libraries over and over while they load.
+gc.set_threshold(100_000)
 
 os.environ["EVALSITE_HOME"] = HOME = tempfile.mkdtemp(prefix="evalsite-tests-")
 os.environ.pop("REDIS_URL", None)
@@ -14,6 +18,8 @@ from evalsite.settings import *  # noqa: E402, F403
 from evalsite.settings import DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Or each test's client would first list every static file.
+WHITENOISE_AUTOREFRESH = True
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, since a database in memory does not lock as the real one does.
     DATABASES["default"]["TEST"] = {"NAME": f"{HOME}/test.sqlite3"}
