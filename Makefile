@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN = .venv/bin
+INSTALL ?= $(BIN)/python -m pip install --quiet
+# Reordered, the files with the fewest tests would come last, and those are the slowest.
+PYTEST = $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 AXE_CORE = 4.14.1
+TORCH = torch==2.13.0
 
 .PHONY: demo test faults lint learned axe translations
 
@@ -10,10 +14,10 @@ demo: .venv/installed
 
 # On SQLite, or on PostgreSQL if DATABASE_URL is set. ARGS go to pytest.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 faults: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "" tests/faults tests/end_to_end/test_offline.py $(ARGS)
+	$(PYTEST) -m "" tests/faults tests/end_to_end/test_offline.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -23,9 +27,10 @@ lint: .venv/installed-dev
 	$(BIN)/evalsite makemigrations --check --dry-run
 
 # The learned metrics, and what their tests compare them with. Without it those tests skip.
+# Always pip for torch, as its configuration is where a machine names a build without CUDA.
 learned: .venv/installed-dev
-	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable ".[learned]" bert-score
+	$(BIN)/python -m pip install --quiet --no-deps $(TORCH)
+	$(INSTALL) --editable ".[learned]" $(TORCH) bert-score
 
 # The accessibility checker that the browser tests run. Without it those tests skip.
 axe:
@@ -40,9 +45,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(INSTALL) --editable ".[dev]"
 	touch $@ .venv/installed

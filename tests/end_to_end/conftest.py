@@ -23,16 +23,17 @@ def installation(tmp_path):
         yield installation
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def site(tmp_path_factory):
     with Installation(tmp_path_factory.mktemp("site")) as installation:
-        installation.serve()
+        installation.serve("--processes=1")
         yield installation
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    # The whole browser builds a window for each page, which costs more than most tests.
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -56,7 +57,7 @@ def new_page(browser):
     assert errors == []
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def api(site):
     return site.organiser()
 
