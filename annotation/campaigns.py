@@ -1,9 +1,11 @@
 """A campaign's life: create, change, open, close, delete."""
 
+import secrets
 from collections.abc import Callable
 
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError, RestrictedError
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy
 
 from annotation.design import Design
@@ -39,6 +41,12 @@ def create_campaign(owner: User, design: Design) -> Campaign:
     except IntegrityError:
         raise InputError(_("slug: %(slug)s is taken. Choose another.", slug=design.slug)) from None
     return campaign
+
+
+def free_slug(title: str) -> str:
+    slug = slugify(title)[:50].strip("-") or "campaign"
+    taken = Campaign.objects.filter(slug=slug).exists()
+    return f"{slug}-{secrets.token_hex(2)}" if taken else slug
 
 
 def design_of(campaign: Campaign) -> Design:

@@ -12,7 +12,9 @@ from pythonjsonlogger.json import JsonFormatter
 logger = logging.getLogger("evalsite.requests")
 
 # Wherever a path is quoted, as it is in Django's own messages.
-_SECRET_PATH = re.compile(r"(/(?:rate|crowd|invitations|sign-in|reset)/)[\w/-]*[\w-]{20}[\w/-]*")
+_SECRET_PATH = re.compile(
+    r"(/(?:rate|compete|crowd|invitations|sign-in|reset)/)[\w/-]*[\w-]{20}[\w/-]*"
+)
 
 
 class Formatter(JsonFormatter):

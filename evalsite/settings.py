@@ -85,6 +85,7 @@ INSTALLED_APPS = [
     "metrics.judges",
     "metrics.protocol",
     "metrics.archive",
+    "contests",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -169,7 +170,7 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Evalsite",
-    "DESCRIPTION": "Send `Authorization: Token ...` with an organiser's or an annotator's token.",
+    "DESCRIPTION": "Send `Authorization: Token ...` with an organiser's, annotator's or team's token.",
     "VERSION": __version__,
     "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,

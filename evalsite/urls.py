@@ -30,6 +30,7 @@ urlpatterns = [
     path("", include("metrics.quality.urls")),
     path("", include("metrics.vocabulary.web.urls")),
     path("", include("annotation.teams.urls")),
+    path("", include("contests.urls")),
     path("api/<path:rest>", views.unknown_api_route),
     path("healthz", views.readiness),
     path("livez", views.liveness),

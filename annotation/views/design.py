@@ -1,12 +1,10 @@
 """The form that creates or changes a campaign."""
 
-import secrets
 from collections.abc import Callable
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from annotation import campaigns
@@ -30,7 +28,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     }
 
     def create(fields: Fields) -> Campaign:
-        slug = fields["slug"] or _free_slug(fields["title"])
+        slug = fields["slug"] or campaigns.free_slug(fields["title"])
         design = validate(Design, fields | {"slug": slug})
         return campaigns.create_campaign(cast(User, request.user), design)
 
@@ -119,9 +117,3 @@ def _posted_question(form: QueryDict, row: str) -> Fields:
 def _split_lines(text: str) -> list[tuple[str, str]]:
     parts = (line.partition("|") for line in text.splitlines() if line.strip())
     return [(first.strip(), rest.strip()) for first, _bar, rest in parts]
-
-
-def _free_slug(title: str) -> str:
-    slug = slugify(title)[:50].strip("-") or "campaign"
-    taken = Campaign.objects.filter(slug=slug).exists()
-    return f"{slug}-{secrets.token_hex(2)}" if taken else slug

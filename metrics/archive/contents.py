@@ -225,6 +225,34 @@ TABLES = (
         # A report names annotators throughout.
         is_private=True,
     ),
+    # An anonymised archive is for publishing, and these hold a hidden gold and the teams' runs.
+    Table(
+        *("contests", "contests.Contest", "campaign"),
+        kept="campaign state scoring_fields terms_fields language items_fields revision "
+        "yardsticks judging_fields",
+        is_private=True,
+    ),
+    Table(
+        *("contest_items", "contests.CaseBlock", "contest__campaign"),
+        kept="contest json_text",
+        is_private=True,
+    ),
+    Table(
+        *("contest_teams", "contests.Team", "contest__campaign"),
+        kept="contest name",
+        left_out="token_digest",
+        is_private=True,
+    ),
+    Table(
+        *("contest_runs", "contests.Submission", "contest__campaign"),
+        kept="contest kind team name digest notes job results deleted gold_notes sent chosen",
+        is_private=True,
+    ),
+    Table(
+        *("contest_outputs", "contests.OutputBlock", "run__contest__campaign"),
+        kept="run json_text",
+        is_private=True,
+    ),
 )
 BY_NAME = {table.name: table for table in TABLES}
 # Of two tables of one model, references lead to the first.

@@ -2,12 +2,10 @@
 
 import secrets
 from collections.abc import Mapping
-from itertools import count
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.text import slugify
 from pydantic import Field
 
 from annotation import campaigns
@@ -75,13 +73,6 @@ def pilots_of(main: Campaign) -> QuerySet[Campaign]:
 
 def main_of(pilot: Campaign) -> Campaign | None:
     return Campaign.objects.filter(pilots__campaign=pilot).first()
-
-
-def free_slug(title: str) -> str:
-    stem = slugify(title)[:50].strip("-_") or "campaign"
-    taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(slug for slug in numbered if slug not in taken)
 
 
 def _draft(

@@ -1,0 +1,1 @@
+"""Shared evaluations: many teams, one hidden gold standard."""
