@@ -1,7 +1,7 @@
 """A campaign's life: create, change, open, close, delete."""
 
-import secrets
 from collections.abc import Callable
+from itertools import count
 
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError, RestrictedError
@@ -44,9 +44,10 @@ def create_campaign(owner: User, design: Design) -> Campaign:
 
 
 def free_slug(title: str) -> str:
-    slug = slugify(title)[:50].strip("-") or "campaign"
-    taken = Campaign.objects.filter(slug=slug).exists()
-    return f"{slug}-{secrets.token_hex(2)}" if taken else slug
+    stem = slugify(title)[:50].strip("-_") or "campaign"
+    taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(slug for slug in numbered if slug not in taken)
 
 
 def design_of(campaign: Campaign) -> Design:

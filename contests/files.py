@@ -16,9 +16,10 @@ from annotation.translated import _
 from annotation.validation import UNSTORABLE, Shape, Text, validate
 from contests import organising, runs
 from contests.blocks import cases_of, outputs_of
-from contests.marking.cases import FOLD, Case, hidden_cases
+from contests.marking.cases import Case, hidden_cases
 from contests.marking.rules import Division
 from contests.models import Contest, Submission, Team
+from metrics.automatic.slices import FOLD
 
 Published = Literal["test", "train", "validation"]
 Form = TypeVar("Form", bound=BaseModel)

@@ -142,7 +142,7 @@ class Viewer:
             return
         whole = max(rows, key=lambda row: row.items)
         if lacking := items.counts[part] - whole.items:
-            yield f"Left out for every run, since they have no gold yet: {counted(lacking, 'item')}."
+            yield f"Left out for every run, for lack of gold: {counted(lacking, 'item')}."
         if 0 < whole.documents < FEW_DOCUMENTS:
             yield f"With {counted(whole.documents, 'document')}, the intervals are unreliable."
         if sum(row.kind == "team" for row in rows) > MOST_COMPARED_SYSTEMS:
@@ -161,7 +161,8 @@ class Viewer:
         if contest.judging_fields:
             judging = Judging.model_validate(contest.judging_fields)
             judged = counted(judging.accepted + judging.rejected, "pooled output")
-            yield f"The gold includes the verdicts on {judged}, as of {judging.time:%Y-%m-%d %H:%M} UTC."
+            time = f"{judging.time:%Y-%m-%d %H:%M} UTC"
+            yield f"The gold includes the verdicts on {judged}, as of {time}."
             if (agreement := judging.agreement.value) is not None:
                 yield (
                     f"The judges' own upper bound is {agreement:.0%}: that is how often one of "

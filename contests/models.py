@@ -72,7 +72,7 @@ class CaseBlock(models.Model):
 class Team(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=200)
-    token_digest = models.CharField(max_length=64, null=True, unique=True)
+    token_digest = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["contest", "name"], name="one_team_name")]

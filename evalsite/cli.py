@@ -12,6 +12,7 @@ FILE_COMMANDS = {
     "report": "metrics.commands.report",
     "score": "metrics.commands.score",
     "items": "metrics.commands.items",
+    "split": "metrics.commands.split",
     "words": "annotation.corpus.commands.words",
     "sample": "annotation.corpus.commands.sample",
     "vocabulary": "metrics.vocabulary.command",
@@ -25,6 +26,7 @@ On files, with no server:
   report RATINGS      agreement, system means and metric correlations
   score ITEMS         automatic metric scores
   items OUTPUTS...    an items file from parallel text files
+  split ITEMS         seeded, stratified train/test parts or folds
   words CORPUS...     the words of plain-text corpora, by salience in each domain
   sample CORPUS...    sentences for drawn or named words, as an items file
   vocabulary FILE...  vocabulary growth and laws; systems beside their references

@@ -170,7 +170,7 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Evalsite",
-    "DESCRIPTION": "Send `Authorization: Token ...` with an organiser's, annotator's or team's token.",
+    "DESCRIPTION": "Send `Authorization: Token ...` as an organiser, an annotator or a team.",
     "VERSION": __version__,
     "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,

@@ -8,7 +8,6 @@ from annotation.words import as_word
 
 Part = Literal["train", "validation", "public", "private"]
 TEST_PARTS: tuple[Part, ...] = ("public", "private")
-FOLD = "fold"
 
 
 class Case(NamedTuple):

@@ -14,12 +14,13 @@ from annotation.files.table import folded
 from annotation.files.trec import read_judgments
 from annotation.files.wording import counted, listed, quoted
 from annotation.study import Item, joined
-from contests.marking.cases import FOLD, TEST_PARTS, Case, Part
+from contests.marking.cases import TEST_PARTS, Case, Part
 from contests.marking.kinds import Task
 from contests.marking.results import ItemsSummary
 from contests.marking.rules import Division
 from metrics.automatic.faults import reference_fault
 from metrics.automatic.label_numbers import label_key
+from metrics.automatic.slices import FOLD
 from metrics.automatic.tasks import trees
 from metrics.stats.splits import split_by_shares, split_into_folds
 
@@ -67,7 +68,7 @@ def read_cases(
     ]
     if division.stratify:
         column = columns.named(division.stratify)
-        strata = [folded(item.column(column)) for item in items]
+        strata = [label_key(item.column(column)) for item in items]
     else:
         is_labels = task.scoring.task == "labels"
         strata = [joined(map(label_key, gold)) if is_labels else "" for gold in golds]
@@ -109,10 +110,10 @@ class _Columns:
         """Each item's value in the columns that scores are broken down by."""
         by = self.named(division.by) if division.by else self.spelt.get("difficulty")
         found = {}
-        for column in filter(None, (by, not division.folds and self.spelt.get(FOLD))):
+        for column in filter(None, (by, None if division.folds else self.spelt.get(FOLD))):
             spellings: dict[str, str] = {}
             values = (item.column(column) for item in self._items)
-            spelt = [spellings.setdefault(folded(value), value) for value in values]
+            spelt = [spellings.setdefault(label_key(value), value) for value in values]
             if len(spellings) <= MOST_SLICES:
                 found[FOLD if folded(column) == FOLD else column] = spelt
             elif division.by and column == by:

@@ -15,7 +15,7 @@ from annotation.errors import InputError
 from annotation.files.wording import listed
 from annotation.picks import split_picks
 from annotation.study import Item
-from contests.marking.cases import FOLD, TEST_PARTS, Case
+from contests.marking.cases import TEST_PARTS, Case
 from contests.marking.kinds import NO_RIGHT_ANSWER, Task, unjudged_share
 from contests.marking.results import Breakdown, Marks, Result, Score, Slice
 from metrics.automatic import describe
@@ -23,6 +23,7 @@ from metrics.automatic.base import Settings
 from metrics.automatic.label_numbers import LabelNumbers, LabelSettings, label_score
 from metrics.automatic.scorer import Measured, Scorer
 from metrics.automatic.scoring import settings_for
+from metrics.automatic.slices import FOLD
 from metrics.automatic.tasks.notes import task_notes
 from metrics.stats.arrays import Floats, Ints, magnitude, renumber, sums
 from metrics.stats.estimate import Estimate

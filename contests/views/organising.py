@@ -189,5 +189,5 @@ def _rules_form(
             problems = error.problems
     tasks = [(task, label, ", ".join(DEFAULT_METRICS[task])) for task, label in _TASKS.items()]
     context = {"contest": contest, "campaign": contest and contest.campaign, "tasks": tasks}
-    context |= {"values": values, "problems": problems}
-    return render(request, "contests/rules.html", context, status=400 if problems else 200)
+    form = {"values": values, "problems": problems}
+    return render(request, "contests/rules.html", context | form, status=400 if problems else 200)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,25 +11,16 @@ from annotation.files.problems import Problems
 from annotation.files.table import folded
 from annotation.files.wording import counted, listed
 from annotation.picks import split_picks
-from annotation.study import ESCAPES, Item, Word
+from annotation.study import Item
 from annotation.words import word_of
-from metrics.automatic.slices import value_key
+from metrics.automatic.label_numbers import LabelNumbers, LabelSettings, label_score
 from metrics.stats.estimate import Estimate
 from metrics.stats.labels.classification import (
-    PRECISION,
-    RECALL,
-    Average,
     Classification,
-    f_weight,
 )
 from metrics.stats.labels.credit import Answer, Guess, confusion, credits
 from metrics.stats.labels.frequent import MostFrequent, cases_of
 from metrics.stats.labels.shares import difference
-
-
-class Class(NamedTuple):
-    word: Word | None
-    label: str
 
 
 class Labelled(NamedTuple):
@@ -40,29 +30,10 @@ class Labelled(NamedTuple):
     guess: Guess
 
 
-@dataclass(frozen=True)
-class LabelSettings:
-    average: Average = "macro"
-    beta: float = 1
-
-    def weight(self, metric: str) -> float:
-        """On recall, which is what both accuracies come to for one class or one item."""
-        weights = {"precision": PRECISION, "f1": f_weight(1), "fbeta": f_weight(self.beta)}
-        return weights.get(metric, RECALL)
-
-    def signature(self, metric: str, *, by_class: bool) -> str:
-        parts = [metric]
-        if not metric.endswith("accuracy"):
-            parts.append(f"average:{'none' if by_class else self.average}")
-            parts += ["zero_division:0"] * (self.average == "macro" and not by_class)
-        parts += [f"beta:{self.beta:g}"] * (metric == "fbeta")
-        return "|".join([*parts, "missing:wrong", "case:ignored"])
-
-
 class LabelFile:
     def __init__(self, file_name: str, rows: Sequence[ItemRow]) -> None:
-        self.classes: list[Class] = []
-        self._numbers: dict[Class, int] = {}
+        self._numbers = LabelNumbers()
+        self.classes = self._numbers.classes
         self._problems = Problems(file_name)
         self.items = [self._read(row) for row in rows]
         if not any(each.answer.labels for each in self.items):
@@ -107,17 +78,8 @@ class LabelFile:
             remedy = "Write one label, or several joined by |."
             self._problems.add(row.row, column, f"this is not a label. {remedy}")
             texts = ()
-        word = word_of(row.item)
         picks = (pick for text in texts for pick in split_picks(text))
-        return tuple(dict.fromkeys(self._number(word, pick) for pick in picks))
-
-    def _number(self, word: Word | None, label: str) -> int:
-        word = None if label in ESCAPES else word
-        key = Class(word, value_key(label))
-        if key not in self._numbers:
-            self._numbers[key] = len(self.classes)
-            self.classes.append(Class(word, label))
-        return self._numbers[key]
+        return self._numbers.of(picks, word_of(row.item))
 
 
 class Scored:
@@ -133,11 +95,7 @@ class Scored:
         self.results = Classification(confusion(self._answers, self._guesses), self._document)
 
     def score(self, metric: str, settings: LabelSettings) -> Estimate:
-        if metric == "accuracy":
-            return self.results.accuracy()
-        if metric == "balanced_accuracy":
-            return self.results.balanced_accuracy()
-        return self.results.averaged(settings.weight(metric), settings.average)
+        return label_score(self.results, metric, settings)
 
     def against_most_frequent(self) -> tuple[float, Estimate] | None:
         """The held-out baseline's accuracy and the lead over it, if there is anything to learn."""

@@ -1,24 +1,18 @@
 """A table of scores, repeated for each value of a column."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean, stdev
 
 from annotation.errors import InputError
-from annotation.files.table import folded
 from annotation.files.wording import listed, quoted
 from annotation.study import Item
+from metrics.automatic.label_numbers import label_key
 
 Columns = dict[str, object]
 # The one system of a file that names none.
 WHOLE_FILE = "all"
-# pandas writes 1 as 1.0 in any column that has a gap.
-_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)\.0")
-
-
-def value_key(value: str) -> str:
-    """The same for every spelling of one label."""
-    whole = _WHOLE_NUMBER.fullmatch(value)
-    return whole[1] if whole else folded(value)
+FOLD = "fold"
 
 
 def slices_of(
@@ -30,7 +24,7 @@ def slices_of(
     slices: dict[str, tuple[Columns, list[Item]]] = {}
     for item in items:
         value = item.column(column)
-        slices.setdefault(value_key(value), ({column: value}, []))[1].append(item)
+        slices.setdefault(label_key(value), ({column: value}, []))[1].append(item)
     if not any(slices):
         names = dict.fromkeys(name for item in items for name in item.fields)
         choice = f"Choose from: {listed(names, 20)}." if names else "Add it to the items."
@@ -43,3 +37,20 @@ def with_heading(heading: Columns, table: Sequence[Columns]) -> list[Columns]:
     taken = table[0] if table else {}
     heading = {name + " (column)" * (name in taken): value for name, value in heading.items()}
     return [heading | row for row in table]
+
+
+def across_folds(table: Sequence[Columns], column: str, names: Sequence[str]) -> list[Columns]:
+    """Two rows for each system: its folds' mean, and their sample standard deviation."""
+    by_system = defaultdict(list)
+    for row in table:
+        if row[column]:
+            by_system[row["system"]].append(row)
+    rows: list[Columns] = []
+    for system, folds in by_system.items():
+        for summary, function in (("mean", fmean), ("sd", stdev)):
+            row = {column: summary, "system": system}
+            for name in names:
+                scores = [score for each in folds if isinstance(score := each.get(name), float)]
+                row[name] = function(scores) if len(scores) == len(folds) > 1 else None
+            rows.append(row)
+    return rows

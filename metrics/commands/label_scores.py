@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from annotation.words import spelt
-from metrics.automatic.labels import Class, LabelFile, LabelSettings
+from metrics.automatic.label_numbers import Class, LabelSettings
+from metrics.automatic.labels import LabelFile
 from metrics.automatic.slices import WHOLE_FILE, Columns
 from metrics.report.wording import number
 from metrics.stats.estimate import Estimate

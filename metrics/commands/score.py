@@ -13,13 +13,22 @@ from annotation.files.memory import without_cycle_collection
 from annotation.files.output import csv_lines
 from annotation.files.problems import Problems
 from annotation.files.source import Source
+from annotation.files.table import folded
 from annotation.files.wording import listed
 from annotation.study import Item
 from metrics.automatic import DEFAULT_METRICS, LABEL_METRICS, check_names, metric_names
 from metrics.automatic.faults import faults_in, lacks_gold
-from metrics.automatic.labels import LabelFile, LabelSettings
+from metrics.automatic.label_numbers import LabelSettings
+from metrics.automatic.labels import LabelFile
 from metrics.automatic.scorer import Measured
-from metrics.automatic.slices import WHOLE_FILE, Columns, slices_of, with_heading
+from metrics.automatic.slices import (
+    FOLD,
+    WHOLE_FILE,
+    Columns,
+    across_folds,
+    slices_of,
+    with_heading,
+)
 from metrics.automatic.tasks.tables import TASK_TABLES, table_notes, task_table
 from metrics.commands.flags import comma_list
 from metrics.commands.label_scores import LabelScores
@@ -77,6 +86,8 @@ def main(arguments: list[str]) -> None:
             labels, _ = _score_labels(source.name, own_rows, of_labels, flags)
         scored = [*own, *(texts.baselines if texts else [])]
         table += with_heading(heading, _table(scored, names, labels, measured, flags))
+    if flags.by == "system" and not flags.stress and folded(flags.slice or "") == FOLD:
+        table += across_folds(table, flags.slice, names)
     failures = texts.failures() if texts else []
     if len(failures) < len(names):
         header = list(dict.fromkeys(column for row in table for column in row))
@@ -180,7 +191,7 @@ def _parser() -> ArgumentParser:
         metavar="WHAT",
         help="a row for each item (default for texts) or system (default for labels); for labels, "
         "class or confusion; for entities, type; for parses, word, crossing or rank; or for each "
-        "value of a column, such as difficulty",
+        "value of a column, such as difficulty, or fold, which adds the mean and spread",
     )
     add("--slice", metavar="COLUMN", help="repeat the table for each value of this column")
     add(

@@ -79,7 +79,7 @@ def _draft(
     original: Campaign, naming: Naming, prefix: str, plan: Plan, changes: Mapping[str, object]
 ) -> Campaign:
     title = naming.title or f"{prefix} {original.title}"[:LONGEST_TITLE]
-    names = {"title": title, "slug": naming.slug or free_slug(title)}
+    names = {"title": title, "slug": naming.slug or campaigns.free_slug(title)}
     design = validate(Design, {**campaigns.design_of(original).model_dump(), **changes, **names})
     draft = campaigns.create_campaign(original.owner, design)
     copy_team(original, draft)

@@ -16,14 +16,16 @@ from annotation.crowds.models import Crowd, Participant
 from annotation.models import Annotator, AuditEntry, Campaign, FixedList, Role, Upload, User
 from annotation.teams.members import set_role
 from tests.clients import LIKERT
+from tests.contests.helpers import Contest
 
 HOSTILE = "=1+1<u id=x>\"'{{ 4242|add:1 }}"
 TEAM = ["annotator", "researcher", "organiser", "owner"]
 LET_IN = {
-    "anyone": ["stranger", "link", "outsider", *TEAM],
+    "anyone": ["stranger", "link", "team", "outsider", *TEAM],
     "account": ["outsider", *TEAM],
     "creator": ["outsider", "owner"],
     "link": ["link"],
+    "team": ["team"],
     "member": TEAM,
     **{role: TEAM[TEAM.index(role) :] for role in TEAM[1:]},
     "-": [],
@@ -54,6 +56,29 @@ def as_csv(*rows):
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue()
+
+
+def hostile_contest(owner):
+    """Returns the values for its routes' parameters, and a team's token."""
+    rules = {"title": HOSTILE, "description": HOSTILE, "public_leaderboard": True}
+    contest = Contest(owner, "labels", slug="contest", **rules)
+    items = [{"id": f"{HOSTILE}{n}", HOSTILE: HOSTILE, "gold": HOSTILE} for n in range(2)]
+    columns = {"shown": as_csv([HOSTILE]), "by": HOSTILE}
+    [team] = contest.start(items, [HOSTILE], name=f"{HOSTILE}.jsonl", **columns)
+    outputs = {item["id"]: f"{HOSTILE}!" for item in items}
+    run = team.submit(outputs, name=HOSTILE)["id"]
+    contest.add("human", HOSTILE, outputs)
+    contest.pool()
+    token = team.link.split("/")[-2]
+    parts = {
+        "<slug:slug>/contest/": "contest/contest/",
+        "contests/<slug:slug>": "contests/contest",
+        "leaderboards/<slug:slug>": "leaderboards/contest",
+        "compete/<str:token>": f"compete/{token}",
+        "teams/<id:id>": f"teams/{team.id}",
+        "contest/runs/<id:id>": f"contest/runs/{run}",
+    }
+    return parts, token
 
 
 def hostile_campaign(owner):
@@ -113,12 +138,15 @@ def hostile_campaign(owner):
 def walk(organiser_called):
     """Each (path, method, least role); a function that sends one and undoes it; the accounts."""
     parts, token = hostile_campaign(organiser_called("owner"))
-    campaign = Campaign.objects.get()
+    of_contest, team_token = hostile_contest(organiser_called("owner"))
+    parts, campaign = of_contest | parts, Campaign.objects.first()
     users = {"owner": campaign.owner, "outsider": organiser_named("outsider")}
     for role in TEAM[:-1]:
         users[role] = User.objects.create(username=role, creates_campaigns=False)
-        set_role(campaign, users[role], Role(role), campaign.owner)
-    tokens = {name: new_api_token(user) for name, user in users.items()} | {"link": token}
+        for each in Campaign.objects.all():
+            set_role(each, users[role], Role(role), campaign.owner)
+    tokens = {name: new_api_token(user) for name, user in users.items()}
+    tokens |= {"link": token, "team": team_token}
     browsers = {name: Client() for name in LET_IN["anyone"]}
     for name, user in users.items():
         browsers[name].force_login(user)
@@ -169,7 +197,7 @@ def test_every_route_lets_in_only_its_roles_and_keeps_text_as_text(walk):
             reply = send(visitor, method, path)
             if visitor in LET_IN[least]:
                 is_right = not is_refusal(reply)
-            elif visitor == "outsider" and least not in ("-", "link"):
+            elif visitor == "outsider" and least not in ("-", "link", "team"):
                 is_right = reply.status_code == 404
             else:
                 is_right = is_refusal(reply)
@@ -189,5 +217,5 @@ def test_every_route_lets_in_only_its_roles_and_keeps_text_as_text(walk):
     forger = Client(enforce_csrf_checks=True)
     forger.force_login(users["owner"])
     for path, method, least in requests:
-        if method != "GET" and least not in ("-", "link") and path != "/api/1":
+        if method != "GET" and least not in ("-", "link", "team") and path != "/api/1":
             assert forger.generic(method, path).status_code == 403, path

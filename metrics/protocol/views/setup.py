@@ -9,13 +9,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from annotation import campaigns
+from annotation.campaigns import free_slug
 from annotation.design import Design
 from annotation.errors import InputError
 from annotation.models import Campaign, User
 from annotation.validation import validate
 from annotation.views.base import campaign_page, creator_page
 from metrics.automatic import LABEL_METRICS, describe
-from metrics.protocol.clones import free_slug
 from metrics.protocol.plan import LONGEST_ANSWER, Plan, change_plan, plan_of, store_plan
 from metrics.protocol.steps import STEPS, Step
 from metrics.protocol.suggestions import add_suggested_criteria, missing_criteria, suggestions_for
