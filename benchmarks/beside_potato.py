@@ -1,10 +1,11 @@
 """Submissions a second from eight simulated annotators who never pause, here and in Potato.
 
     python -m venv potato && potato/bin/pip install 'potato-annotation==2.12.*'
-    python -m benchmarks.beside_potato potato/bin/potato [--seconds 20]
+    python -m benchmarks.beside_potato potato/bin/potato [--seconds 60]
 
-Each tool runs alone, on loopback, as it comes, with the same 10,000 items, four five-point scales
-and three raters an item. Evalsite uses SQLite, or a scratch database if DATABASE_URL is set.
+Each tool runs on loopback, as it comes, with the same 10,000 items, four five-point scales and
+three raters an item. They take turns, since a shared machine's speed drifts. Evalsite uses SQLite,
+or a scratch database if DATABASE_URL is set.
 """
 
 import argparse
@@ -18,12 +19,13 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
+import numpy as np
 
 from benchmarks.submit_and_next import CRITERIA, items, timed
 from tests.clients import PLAIN_HTTP
 from tests.installation import Installation, wait_until
 
-ITEMS, ANNOTATORS = 10_000, 8
+ITEMS, ANNOTATORS, TURNS = 10_000, 8, 10
 POTATO_CONFIG = {
     "annotation_task_name": "Simulated",
     "task_dir": ".",
@@ -53,7 +55,7 @@ def race(annotators, seconds):
 
     with ThreadPoolExecutor(len(annotators)) as pool:
         count = sum(pool.map(work, annotators))
-    return count, count / (time.monotonic() - start)
+    return count, time.monotonic() - start
 
 
 def ready(annotators):
@@ -86,21 +88,23 @@ def in_potato(url, name):
         answers = {"instance_id": item, "annotations": {f"{key}:3": "3" for key in CRITERIA}}
         assert browser.post("/updateinstance", json=answers).json()["status"] == "success"
         page = browser.post("/annotate", json={"action": "next_instance", "instance_id": item})
+        if page.is_server_error:
+            # As its annotator would. The trip still counts.
+            print("Potato replied 500, and the page was reloaded.", flush=True)
+            page = browser.get("/annotate")
 
 
-def evalsite_rate(installation, seconds):
+def start_evalsite(installation):
     installation.serve()
     organiser = installation.organiser()
     organiser.create(questions=CRITERIA)
     assert organiser.upload("items", "\n".join(items(ITEMS)), "items.jsonl")["state"] == "done"
     organiser.act("open")
     links = organiser.act("annotators", {"count": ANNOTATORS}, expect=201)
-    count, rate = race(ready(in_evalsite(installation.port, e["token"]) for e in links), seconds)
-    assert organiser.progress()["rated"] == count
-    return rate
+    return organiser, ready(in_evalsite(installation.port, link["token"]) for link in links)
 
 
-def potato_rate(installation, program, seconds):
+def start_potato(installation, program):
     folder = installation.folder
     texts = (json.loads(line) for line in items(ITEMS))
     lines = (json.dumps({"id": str(t["id"]), "text": f"{t['source']}\n{t['text']}"}) for t in texts)
@@ -116,20 +120,31 @@ def potato_rate(installation, program, seconds):
 
     wait_until(answers, 300)
     names = (f"simulated-{n}" for n in range(ANNOTATORS))
-    return race(ready(in_potato(installation.url, name) for name in names), seconds)[1]
+    return ready(in_potato(installation.url, name) for name in names)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("potato", type=lambda path: Path(path).absolute())
-    parser.add_argument("--seconds", type=int, default=20)
+    parser.add_argument("--seconds", type=int, default=60, help="for each tool, in all")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder), server=None) as host:
-        theirs = potato_rate(host, options.potato, options.seconds)
-    print(f"Potato: {theirs:.1f} a second", flush=True)
-    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder)) as installation:
-        ours = evalsite_rate(installation, options.seconds)
+    with (
+        tempfile.TemporaryDirectory() as their_folder,
+        tempfile.TemporaryDirectory() as our_folder,
+        Installation(Path(their_folder), server=None) as host,
+        Installation(Path(our_folder)) as installation,
+    ):
+        potato = start_potato(host, options.potato)
+        organiser, evalsite = start_evalsite(installation)
+        seconds = options.seconds / TURNS
+        # By turn, then tool: submissions and seconds.
+        turns = np.array([(race(potato, seconds), race(evalsite, seconds)) for _ in range(TURNS)])
+        assert organiser.progress()["rated"] == turns[:, 1, 0].sum()
+    theirs, ours = turns[..., 0].sum(axis=0) / turns[..., 1].sum(axis=0)
+    print(f"Potato: {theirs:.1f} a second")
     print(f"Evalsite on {installation.database}: {ours:.1f} a second, {ours / theirs:.1f} times")
+    rates = turns[..., 0] / turns[..., 1]
+    print("By turn:", *(f"{second:.0f}/{first:.1f}" for first, second in rates))
 
 
 if __name__ == "__main__":

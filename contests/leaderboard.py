@@ -13,7 +13,7 @@ from annotation.files.wording import counted
 from annotation.models import Job
 from annotation.translated import _
 from contests.judgments import Judging
-from contests.marking.results import Kind, Result
+from contests.marking.results import Kind, PartScore
 from contests.marking.standings import Entrant, standings
 from contests.marking.yardsticks import HELD_OUT, Yardstick
 from contests.models import Contest, Submission
@@ -23,7 +23,7 @@ TestPart = Literal["public", "private"]
 FEW_DOCUMENTS = 10
 
 
-class Row(Result):
+class Row(PartScore):
     name: str
     kind: Kind
     rank: int | None = Field(None, description="Among the teams, by the first metric")
@@ -48,7 +48,7 @@ class RunStatus(BaseModel):
     state: Literal["queued", "running", "done", "failed"]
     error: str | None
     counts: bool = Field(description="Whether it stands for its team on the leaderboard")
-    results: dict[str, Result] = Field(description="By part")
+    results: dict[str, PartScore] = Field(description="By part")
     notes: list[str]
 
 
@@ -110,7 +110,7 @@ class Viewer:
 
     def _status(self, run: Submission, counts: bool) -> RunStatus:
         results = {
-            part: self._hide(Result.model_validate(run.results[part]))
+            part: self._hide(PartScore.model_validate(run.results[part]))
             for part in self.parts
             if part in (run.results or {})
         }
@@ -130,7 +130,7 @@ class Viewer:
         latest = {team or -pk: pk for pk, team in scored.values_list("pk", "team")}
         return set(latest.values())
 
-    def _hide(self, result: Result) -> Result:
+    def _hide(self, result: PartScore) -> PartScore:
         if not self._sees_all:
             # The score of a small slice would give its gold away.
             result.breakdowns = []

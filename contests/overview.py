@@ -21,7 +21,7 @@ from contests.runs import runs_left
 State = Literal["draft", "open", "closed"]
 
 
-class Invitation(BaseModel):
+class Briefing(BaseModel):
     """Nothing here depends on the gold or on another team."""
 
     slug: str
@@ -63,14 +63,14 @@ class TeamStatus(BaseModel):
     runs: int
 
 
-def invitation(team: Team) -> Invitation:
+def briefing(team: Team) -> Briefing:
     contest = team.contest
     is_draft = contest.state == Contest.State.DRAFT
     counts = contest.items.counts if contest.items and not is_draft else {}
     sizes = {"test": counts.get("public", 0) + counts.get("private", 0)}
     sizes |= {part: counts.get(part, 0) for part in ("train", "validation")}
     left, left_today = runs_left(team, timezone.now())
-    return Invitation.model_validate(
+    return Briefing.model_validate(
         _identity(contest)
         | contest.terms.model_dump(include={"description", "deadline"})
         | {"team": team.name, "task": contest.scoring.task, "metrics": contest.scoring.names}

@@ -118,6 +118,7 @@ def _documents(file: Source, wanted: set[str]) -> dict[str, str]:
 
 
 def _source(shown: Mapping[str, object]) -> str:
-    if len(shown) == 1:
-        return as_text(next(iter(shown.values())))
-    return "\n\n".join(f"{name}: {as_text(value)}" for name, value in shown.items() if value != "")
+    names = {as_text(value): name for name, value in shown.items() if value != ""}
+    if len(names) == 1:
+        return next(iter(names))
+    return "\n\n".join(f"{name}: {text}" for text, name in names.items())

@@ -36,7 +36,7 @@ for_organisers = [
     path("leaderboard/", api.LeaderboardView.as_view(), name="api-leaderboard"),
 ]
 for_teams = [
-    path("", team_api.InvitationView.as_view()),
+    path("", team_api.BriefingView.as_view()),
     path("items/", team_api.ItemsView.as_view()),
     path("runs/", team_api.RunsView.as_view(), name="api-team-runs"),
     path("runs/<id:id>/", team_api.RunView.as_view()),

@@ -15,6 +15,7 @@ from granian.log import LogLevels
 
 from annotation.errors import InputError
 from evalsite.children import end_with_parent, keep_running
+from evalsite.rating_lane import with_rating_lane
 
 # Each keeps a database connection.
 THREADS_PER_PROCESS = 8
@@ -75,4 +76,4 @@ def _load_site() -> Callable[..., object]:
     from evalsite.wsgi import application
 
     end_with_parent()
-    return application
+    return with_rating_lane(application) if connection.vendor == "sqlite" else application

@@ -24,7 +24,7 @@ from contests.api.shared import (
     runs_reply,
 )
 from contests.leaderboard import RunStatus, Viewer
-from contests.overview import Invitation, invitation
+from contests.overview import Briefing, briefing
 
 TAG = "contests: teams"
 RunPage = page_of(RunStatus)
@@ -34,11 +34,11 @@ class ItemsQuery(FileQuery):
     part: files.Published = Field("test", description="Train and validation come with their gold")
 
 
-class InvitationView(TeamView):
-    @route("get_contest_as_team", TAG, {200: Invitation})
+class BriefingView(TeamView):
+    @route("get_contest_as_team", TAG, {200: Briefing})
     def get(self, request: Request, slug: str) -> Response:
         """The task, the deadline, and how many runs the team has left."""
-        return reply(invitation(self.team_in(slug)))
+        return reply(briefing(self.team_in(slug)))
 
 
 class ItemsView(TeamView):

@@ -17,7 +17,7 @@ from annotation.picks import split_picks
 from annotation.study import Item
 from contests.marking.cases import TEST_PARTS, Case
 from contests.marking.kinds import NO_RIGHT_ANSWER, Task, unjudged_share
-from contests.marking.results import Breakdown, Marks, Result, Score, Slice
+from contests.marking.results import Breakdown, Marks, PartScore, Score, Slice
 from metrics.automatic import describe
 from metrics.automatic.base import Settings
 from metrics.automatic.label_numbers import LabelNumbers, LabelSettings, label_score
@@ -73,11 +73,13 @@ class Marker:
             if not (places and grade):
                 why = "No item of this part has gold yet."
                 scores = [Score(metric=name, value=None, reason=why) for name in self.task.names]
-                marks.results[part] = Result(items=0, documents=0, scores=scores, unjudged=unjudged)
+                marks.results[part] = PartScore(
+                    items=0, documents=0, scores=scores, unjudged=unjudged
+                )
                 continue
             documents, group = self._groups(places)
             figures = grade(self.task.names, places, group)
-            marks.results[part] = Result(
+            marks.results[part] = PartScore(
                 items=len(places),
                 documents=documents,
                 scores=list(map(_score, self.task.names, figures)),

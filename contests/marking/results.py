@@ -43,7 +43,7 @@ class Breakdown(BaseModel):
     spread: float | None = Field(None, description="Their sample standard deviation")
 
 
-class Result(BaseModel):
+class PartScore(BaseModel):
     """A run on one part of the test items."""
 
     items: int = Field(description="Those scored: the ones that have gold")
@@ -60,7 +60,7 @@ class Result(BaseModel):
 class Marks(BaseModel):
     """By part."""
 
-    results: dict[str, Result]
+    results: dict[str, PartScore]
     # The first metric with each document left out, for paired tests.
     deleted: dict[str, list[float]] = {}
     # They rest on the gold, so no team sees them.

@@ -12,7 +12,7 @@ from annotation.study import Item
 from contests.marking.cases import TEST_PARTS, Case
 from contests.marking.kinds import NO_RIGHT_ANSWER, Task, tokens_of
 from contests.marking.marker import Marker
-from contests.marking.results import Kind, Result
+from contests.marking.results import Kind, PartScore
 from metrics.automatic.baselines import baseline_items
 from metrics.automatic.tasks import mentions, rankings, trees
 from metrics.automatic.tasks.parses import mostly_tagged
@@ -28,7 +28,7 @@ _Baseline = Callable[[Task, Sequence[Case], Sequence[Case]], dict[str, list[str]
 class Yardstick(BaseModel):
     name: str
     kind: Kind
-    results: dict[str, Result]
+    results: dict[str, PartScore]
 
 
 def yardsticks(marker: Marker, train: Sequence[Case]) -> list[Yardstick]:

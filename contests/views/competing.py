@@ -18,7 +18,7 @@ from contests import files, runs
 from contests.api.competing import ItemsQuery
 from contests.leaderboard import Viewer
 from contests.models import Contest, Team
-from contests.overview import invitation
+from contests.overview import briefing
 from contests.teams import team_with_token
 from contests.views.boards import board_context, runs_context
 
@@ -41,7 +41,7 @@ def compete(request: HttpRequest, token: str) -> HttpResponse:
     except InputError as error:
         problems = error.problems
     viewer = Viewer(team.contest)
-    context = {"invitation": invitation(team), "token": token, "problems": problems}
+    context = {"briefing": briefing(team), "token": token, "problems": problems}
     if team.contest.state != Contest.State.DRAFT:
         context |= board_context(request, viewer) | runs_context(request, viewer, team.runs.all())
     address = public_url(request, reverse("api-team-runs", args=[team.contest.campaign.slug]))

@@ -41,7 +41,7 @@ class LoggedExclusion(BaseModel):
     annotator: str
     excluded: bool = Field(description="False where they were taken back")
     reason: str
-    decided_by: str
+    decided_by: str | None = Field(None, description="Null in a datasheet, which is for publishing")
     decided: datetime
 
 

@@ -202,7 +202,9 @@ def test_every_route_lets_in_only_its_roles_and_keeps_text_as_text(walk):
             else:
                 is_right = is_refusal(reply)
             is_download = "attachment" in reply.get("Content-Disposition", "")
-            if not is_right or (is_download and "/schema/" not in path and not reply.is_logged):
+            # What is published for teams is no export.
+            is_export = is_download and "/schema/" not in path and least != "team"
+            if not is_right or (is_export and not reply.is_logged):
                 faults.append((visitor, method, path, reply.status_code))
             assert "default-src 'none'" in reply["Content-Security-Policy"]
             assert reply["Referrer-Policy"] == "strict-origin"

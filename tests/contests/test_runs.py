@@ -33,8 +33,8 @@ def test_a_faulty_run_is_refused_by_its_lines_and_costs_nothing(organiser):
     [team] = Contest(organiser, "answers", quota=1).start(ITEMS[:4])
     refusal = team.refusal("id,prediction\nq0,a\nq9,b\nq1,c\nq0,d\n,e\n", "mine.csv").splitlines()
     assert [line.partition(". ")[0] for line in refusal] == [
-        "mine.csv, row 3, column id: no test item has the id “q9”",
-        "mine.csv, row 5, column id: “q0” is also in row 2",
+        "mine.csv, row 3, column id: no test item has the id 'q9'",
+        "mine.csv, row 5, column id: 'q0' is also in row 2",
         "mine.csv, row 6, column id: this cell is empty",
         "mine.csv lacks 2 test items: q2, q3",
     ]

@@ -1,10 +1,11 @@
-"""Two simulated studies that between them fill every organiser's page, with fractions in forms."""
+"""Simulated studies that between them fill every organiser's page, with fractions in forms."""
 
 import httpx
 
 from metrics.judges.template import DEFAULT_TEMPLATE
 from tests.annotation.crowds.helpers import Worker, set_crowd
 from tests.clients import LIKERT, PLAIN_HTTP
+from tests.contests.helpers import Contest
 from tests.installation import wait_until
 
 RATINGS = "item,annotator,criterion,value\n"
@@ -31,6 +32,7 @@ class Tour:
         self.reports = []
         self._senses()
         self._scales()
+        self._contest()
         for report in self.reports:
             assert self.api.finished(f"reports/{report}/")["state"] == "done"
             self.paths += [f"/reports/{report}/", f"/reports/{report}/disputes/"]
@@ -78,6 +80,19 @@ class Tour:
             self._press("vocabulary/file/", file=("words.txt", WORDS), kind="text"),
         ]
         self.paths += [judge, *self.of_jobs]
+
+    def _contest(self):
+        Contest(self.api, "ranking", slug="draft")
+        rules = {"public_leaderboard": True, "deadline": "2999-01-01T12:00", "quota": 1000}
+        contest = Contest(self.api, "labels", slug="contest", **rules)
+        items = [{"id": f"i{n}", "text": f"Text {n}", "gold": "ab"[n % 2]} for n in range(12)]
+        [team] = contest.start(items, private=0.5, folds=2)
+        for label in "ab":
+            team.submit({item["id"]: label for item in items})
+        contest.pool()
+        self.paths += ["/new/contest/", "/leaderboards/contest/", httpx.URL(team.link).path]
+        pages = ("draft/contest/", "contest/contest/", "contest/contest/rules/")
+        self.paths += [f"/campaigns/{page}" for page in pages]
 
     def _upload(self, kind, content):
         job = self.api.upload(kind, content, "simulated.csv")

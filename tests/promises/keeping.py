@@ -20,12 +20,14 @@ import django
 import httpx
 
 from tests.clients import Organiser, csv_rows
+from tests.contests.helpers import Contest
 from tests.installation import ROOT
 
 FOLDER = Path(__file__).with_name("stored")
 # Not secrets: they open only the test's own copy.
 ORGANISER_TOKEN, ANNOTATOR_TOKEN = "simulated-organiser", "simulated-annotator"
-SLUGS = ("mixed", "senses")
+TEAM_TOKEN = "simulated-team"
+SLUGS = ("mixed", "senses", "contest")
 JSON_ROUTES = ("", "annotators/", "lists/", "exclusions/", "judges/", "protocol/")
 CSV_ROUTES = ("ratings/", "items/", "judges/answers/")
 
@@ -40,11 +42,42 @@ def contents(organiser, slug):
     found = {route: organiser.get(f"campaigns/{slug}/{route}") for route in JSON_ROUTES}
     for route in CSV_ROUTES:
         found[route] = csv_rows(organiser.http.get(f"campaigns/{slug}/{route}?format=csv"))
+    if slug == "contest":
+        found |= _contest_contents(organiser)
     [report] = organiser.get(f"campaigns/{slug}/reports/")["results"]
     whole = organiser.get(f"reports/{report['id']}/")
     # Wording may improve, and ids change when an archive is restored.
     del found[""]["warnings"]
     return _without_ids(found | {"report": {key: whole[key] for key in ("data", "results")}})
+
+
+def _contest_contents(organiser):
+    path = "campaigns/contest/contest/"
+    routes = ("runs/", "leaderboard/?part=public", "leaderboard/?part=private")
+    found = {f"contest/{route}": organiser.get(path + route) for route in routes}
+    found["contest/"] = {key: organiser.get(path)[key] for key in ("rules", "items")}
+    outputs = [f"runs/{run['id']}/outputs/" for run in found["contest/runs/"]["results"]]
+    found["contest/files"] = [
+        csv_rows(organiser.http.get(f"{path}{route}?format=csv")) for route in ("items/", *outputs)
+    ]
+    for part in routes[1:]:
+        del found[f"contest/{part}"]["notes"]
+    return found
+
+
+def contest_run(right):
+    return {f"q{n}": f"answer {n}" if n < right else f"guess {n % 2}" for n in range(12)}
+
+
+def _contest(organiser):
+    contest = Contest(organiser, "answers", slug="contest", raters_per_item=2)
+    items = [{"id": f"q{n}", "question": f"Número {n}?", "gold": f"answer {n}"} for n in range(12)]
+    teams = contest.start(items, ["a", "b"], private=0.5, folds=2, seed=1)
+    for team, right in zip(teams, (4, 8), strict=True):
+        team.submit(contest_run(right))
+    contest.add("human", "simulated", {"q0": "answer 0", "q1": "no"})
+    contest.pool()
+    contest.judge(*[lambda output: output == "guess 0"] * 2)
 
 
 def _without_ids(value):
@@ -60,6 +93,7 @@ def _filled_installation():
     from annotation.access import add_annotators, digest, organiser_named
     from annotation.models import Annotator, ApiToken, Campaign, Role
     from annotation.teams.members import set_role
+    from contests.models import Team
     from tests.conftest import run_jobs
     from tests.metrics.archive.studies import mixed_study, senses_study
 
@@ -68,13 +102,14 @@ def _filled_installation():
     ApiToken.objects.create(user=owner, digest=digest(ORGANISER_TOKEN))
     organiser = Organiser(ORGANISER_TOKEN, transport=httpx.WSGITransport(get_wsgi_application()))
     organiser.wait = run_jobs
-    for study in (mixed_study, senses_study):
+    for study in (mixed_study, senses_study, _contest):
         study(organiser)
         assert organiser.report()["state"] == "done"
     mixed = Campaign.objects.get(slug="mixed")
     set_role(mixed, organiser_named("second"), Role.RESEARCHER, owner)
     add_annotators(mixed, names=["newcomer"])
     Annotator.objects.filter(name="newcomer").update(token_digest=digest(ANNOTATOR_TOKEN))
+    Team.objects.filter(name="a").update(token_digest=digest(TEAM_TOKEN))
     return organiser
 
 

@@ -1,3 +1,8 @@
+from collections import defaultdict
+
+from drf_spectacular.generators import SchemaGenerator
+from pydantic.json_schema import model_json_schema
+
 from tests.promises.interface import DEMAND, current_facts, new_demands, recorded_facts
 
 
@@ -15,3 +20,19 @@ def test_a_newly_required_field_is_a_break_unless_its_shape_is_new():
         "route old ?b required",
         "shape Old.b required",
     ]
+
+
+def test_no_two_shapes_share_a_name(monkeypatch):
+    """drf-spectacular would describe both as the first, and not warn."""
+    described = defaultdict(set)
+
+    def record(shape, **options):
+        schema = model_json_schema(shape, **options)
+        for name, each in {shape.__name__: schema, **schema.get("$defs", {})}.items():
+            described[name].add(tuple(each.get("properties", ())))
+        return schema
+
+    monkeypatch.setattr("pydantic.json_schema.model_json_schema", record)
+    SchemaGenerator().get_schema(public=True)
+    assert len(described) > 100
+    assert [name for name, forms in described.items() if len(forms) > 1] == []

@@ -6,10 +6,11 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from tests.clients import Organiser, Rater
+from tests.clients import Client, Organiser, Rater
+from tests.contests.helpers import post_file, run_file
 from tests.installation import Installation
 from tests.promises import keeping
-from tests.promises.keeping import SLUGS, contents
+from tests.promises.keeping import contents
 
 every_version = pytest.mark.parametrize(
     "kept", sorted(keeping.FOLDER.iterdir()), ids=lambda f: f.name
@@ -51,17 +52,24 @@ def test_a_stored_database_opens_whole_and_goes_on(kept, tmp_path):
         installation.serve()
         organiser = Organiser(keeping.ORGANISER_TOKEN, installation.url)
         expected = json.loads(unpacked(kept / f"{engine}.json.gz"))
-        assert as_far_as(expected, {slug: contents(organiser, slug) for slug in SLUGS}) == expected
+        found = {slug: contents(organiser, slug) for slug in expected}
+        assert as_far_as(expected, found) == expected
         assert organiser.get("campaigns/mixed/members/")["results"][1]["role"] == "researcher"
         link = {"token": keeping.ANNOTATOR_TOKEN, "name": "", "link": ""}
         rater = Rater(link, "mixed", installation.url)
         assert rater.answer(rater.next(), fluency=3)["feedback"]["passed"]
+        if "contest" in expected:
+            team, runs = Client(keeping.TEAM_TOKEN, installation.url), "contests/contest/runs/"
+            run = post_file(team, runs, run_file(keeping.contest_run(12)), 202)["id"]
+            status = organiser.finished(f"campaigns/contest/contest/runs/{run}/")
+            assert status["results"]["private"]["scores"][0]["value"] == 1
 
 
-@every_version
-@pytest.mark.parametrize("slug", SLUGS)
-def test_a_stored_archive_opens_whole(kept, slug, organiser):
-    archive = (kept / f"{slug}.evalsite.zip").read_bytes()
+@pytest.mark.parametrize(
+    "file", sorted(keeping.FOLDER.glob("*/*.zip")), ids=lambda f: f"{f.parent.name}/{f.name}"
+)
+def test_a_stored_archive_opens_whole(file, organiser):
+    kept, slug, archive = file.parent, file.name.partition(".")[0], file.read_bytes()
     job = organiser.http.post("archives/", files={"file": ("kept.zip", archive)}).json()["job"]
     assert organiser.finished(f"jobs/{job}/")["state"] == "done"
     expected = json.loads(unpacked(kept / "sqlite.json.gz"))[slug]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 from django.db.models import Count, Q
@@ -15,6 +14,7 @@ from annotation.kinds import QuestionSpec, outputs_asked_about
 from annotation.models import Annotator, Answer, Assignment, Campaign, Control
 from metrics.protocol.census import census_of
 from metrics.protocol.plan import Plan, plan_of
+from metrics.quality.annotators import LoggedExclusion
 from metrics.report.types import Report, Result
 
 Status = Literal["counted", "excluded", "declined", "unqualified", "no ratings"]
@@ -27,13 +27,6 @@ class Evaluator(BaseModel):
     answers: int = Field(description="Apart from practice, checks, repeats and surplus ones")
     checks: int
     checks_passed: int
-
-
-class LoggedExclusion(BaseModel):
-    annotator: str
-    excluded: bool = Field(description="False where the annotator was taken back")
-    reason: str
-    decided: datetime
 
 
 class Sample(BaseModel):

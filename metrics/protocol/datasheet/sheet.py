@@ -10,12 +10,13 @@ from annotation.design import Design
 from annotation.models import Campaign
 from metrics.protocol.clones import main_of, pilots_of
 from metrics.protocol.datasheet.criterion_answers import criterion_answers
-from metrics.protocol.datasheet.facts import Evaluator, Facts, LoggedExclusion, Sample, facts_of
+from metrics.protocol.datasheet.facts import Evaluator, Facts, Sample, facts_of
 from metrics.protocol.datasheet.study_answers import study_answers
 from metrics.protocol.heds import TOPICS, questions_about
 from metrics.protocol.latest import latest_report
 from metrics.protocol.models import Protocol
 from metrics.protocol.plan import Plan
+from metrics.quality.annotators import LoggedExclusion
 from metrics.report.methods import methods
 from metrics.reports import is_out_of_date
 

@@ -46,9 +46,9 @@ def test_scores_by_fold_end_with_their_mean_and_spread(evalsite):
     [
         (["--folds", 5, "--test", 0.2], "but not both"),
         (["--test", 20], "leave some for training"),
-        (["--test", 0.001], "too few documents"),
+        (["--test", 0.001, "--validation", 0.001], "too few documents"),
         (["--folds", 60], "there are 50"),
-        (["--stratify", "genre"], "no column “genre”"),
+        (["--stratify", "genre"], "no column 'genre'"),
     ],
 )
 def test_refusals(evalsite, flags, message):
