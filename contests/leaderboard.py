@@ -147,7 +147,7 @@ class Viewer:
             yield f"With {counted(whole.documents, 'document')}, the intervals are unreliable."
         if sum(row.kind == "team" for row in rows) > MOST_COMPARED_SYSTEMS:
             yield f"With more than {MOST_COMPARED_SYSTEMS} teams, ranks get no ranges."
-        if any(row.unjudged for row in rows):
+        if any(row.unjudged and row.sent for row in rows):
             yield "An unjudged output counts as wrong, so its run's score may be too low."
         people = [row for row in rows if row.kind == "human"]
         if any(row.name == HELD_OUT and not row.sent for row in people):

@@ -53,7 +53,8 @@ class Marker:
     def __init__(self, task: Task, cases: Sequence[Case]) -> None:
         self.task, self.cases = task, cases
         self._references = list(map(task.references, cases))
-        self._awaits_judges = task.scoring.task == "ranking" or any(
+        # No gold lists every right answer or relevant document.
+        self._awaits_judges = task.scoring.task in ("answers", "ranking") or any(
             case.judged or not case.gold for case in cases
         )
 

@@ -59,9 +59,11 @@ def _held_out_reference(task: Task, cases: Sequence[Case]) -> Iterator[Yardstick
         outputs.append(gold.pop(Random(case.id).randrange(len(gold))) if gold[1:] else None)
         rest.append(case._replace(gold=gold))
     if any(outputs):
-        yield Yardstick(
-            name=HELD_OUT, kind="human", results=Marker(task, rest).mark(outputs).results
-        )
+        results = Marker(task, rest).mark(outputs).results
+        for each in results.values():
+            # Its outputs are gold, which no pool would take.
+            each.unjudged = None
+        yield Yardstick(name=HELD_OUT, kind="human", results=results)
 
 
 class _Tally:

@@ -67,7 +67,7 @@ def test_three_teams_submit_the_pool_is_judged_and_the_leaderboard_turns_over(si
         send(team, run, "Send")
         expect(team.locator("#quota")).to_contain_text("9")
     expect_ranking(
-        team, ("red", "0.500", "50%"), ("green", "0.333", "67%"), ("blue", "0.167", "83%")
+        team, ("red", "0.500", "50%"), ("green", "0.333", "66.7%"), ("blue", "0.167", "83.3%")
     )
     with team.expect_download() as download:
         team.get_by_role("link", name="CSV").click()
