@@ -3,8 +3,9 @@
     python -m venv tools && tools/bin/pip install schemathesis
     python -m benchmarks.schema_conformance tools/bin/schemathesis [--examples 25]
 
-It runs as an organiser and as an annotator, on a simulated campaign whose real ids are given for
-most requests, so that they get past the 404. It uses a scratch database if DATABASE_URL is set.
+It runs as an annotator, a contest's team and an organiser, on simulated campaigns whose real ids
+are given for most requests, so that they get past the 404. It uses a scratch database if
+DATABASE_URL is set.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import tempfile
 from pathlib import Path
 
 from tests.annotation.crowds.helpers import set_crowd
+from tests.contests.helpers import Contest
 from tests.installation import Installation
 
 CHECKS = (
@@ -23,7 +25,7 @@ CHECKS = (
 )
 CONFIG = """
 [dictionaries.slugs]
-values = ["study"]
+values = ["{slug}"]
 [dictionaries.ids]
 values = {ids}
 [dictionaries.names]
@@ -63,17 +65,23 @@ def main():
         scoring = organiser.act("scorings", {"metrics": ["bleu"]}, expect=202)["id"]
         vocabulary = organiser.act("vocabulary", expect=202)["job"]
         organiser.report()
-        config = CONFIG.format(ids=json.dumps([1, scoring, vocabulary]))
-        (installation.folder / "schemathesis.toml").write_text(config)
+        contest = Contest(organiser, "answers", slug="contest")
+        items = [{"id": f"q{n}", "question": "Which?", "gold": f"a{n}"} for n in range(8)]
+        [team] = contest.start(items, private=0.5)
+        team.submit({item["id"]: "a1" for item in items})
         command = [options.program, "run", f"{installation.url}/api/v1/schema/", "--seed=1"]
         command += [f"--checks={CHECKS}", f"--max-examples={options.examples}", *more]
-        failures = [
-            subprocess.call([*command, who, f"--header=Authorization: {token}"], cwd=folder)
-            for who, token in [
-                ("--include-tag=rating", token_of(rater)),
-                ("--exclude-tag=rating", token_of(organiser)),
-            ]
-        ]
+        failures = []
+        for client, slug, routes in [
+            (rater, "study", "--include-tag=rating"),
+            (team, "contest", "--include-tag=contests: teams"),
+            (organiser, "contest", "--include-tag=contests: organisers"),
+            (organiser, "study", "--exclude-tag-regex=^(rating|contests)"),
+        ]:
+            config = CONFIG.format(slug=slug, ids=json.dumps([1, scoring, vocabulary]))
+            (installation.folder / "schemathesis.toml").write_text(config)
+            header = f"--header=Authorization: {token_of(client)}"
+            failures.append(subprocess.call([*command, routes, header], cwd=folder))
         errors = [line for line in installation.output().splitlines() if '"ERROR"' in line]
     print(f"Errors in the server's log: {len(errors)}", *errors[:20], sep="\n")
     sys.exit(bool(any(failures) or errors))
