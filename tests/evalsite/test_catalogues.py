@@ -38,7 +38,7 @@ def marked(tmp_path_factory):
         lacking("gettext is not installed")
     # In a copy, because makemessages writes beside the templates.
     copy = tmp_path_factory.mktemp("source")
-    for folder in ("annotation", "evalsite", "metrics", "templates"):
+    for folder in ("annotation", "contests", "evalsite", "metrics", "templates"):
         shutil.copytree(
             ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("locale", "__pycache__")
         )
