@@ -1,15 +1,20 @@
 """Turns the distinct outputs of all runs into items of the contest's campaign."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from io import BytesIO
 
 from django.db import transaction
 
 from annotation.errors import InputError, StateError
-from annotation.files.items import read_items
+from annotation.files.formats import open_table, read_table
+from annotation.files.names import IdColumn
 from annotation.files.output import Sheet, as_text, jsonl_chunks
+from annotation.files.reading_options import ROLES
 from annotation.files.source import Source
-from annotation.files.wording import counted, listed
+from annotation.files.table import folded
+from annotation.files.vocabulary import columns_for
+from annotation.files.wording import counted, listed, quoted
 from annotation.imports.held import hold, source_of, start
 from annotation.imports.uploads import queue_bytes
 from annotation.jobs.queue import enqueue
@@ -23,6 +28,11 @@ from contests.marking.cases import Case, hidden_cases
 from contests.models import Contest
 
 COLUMNS = ("id", "document", "source", "text", "references", CASE_COLUMN, UNIT_COLUMN)
+# As retrieval collections name them, in the order in which one is taken.
+_DOCUMENT_COLUMNS = {
+    "id": ("id", "_id", "docid", "doc_id", "docno", "document_id"),
+    "text": ("text", "contents", "content", "body"),
+}
 
 
 def queue_pooling(contest: Contest, documents: Source | None) -> Job:
@@ -103,18 +113,40 @@ def _distinct_outputs(contest: Contest, attempt: Run) -> Iterator[tuple[Case, di
 
 
 def _documents(file: Source, wanted: set[str]) -> dict[str, str]:
-    items = (row.item for row in read_items(file))
-    texts = {
-        item.id: "\n\n".join(filter(None, (item.column("title"), item.text)))
-        for item in items
-        if item.id in wanted
-    }
+    """One with neither title nor text is left out, since nobody could judge it."""
+    table = read_table(_with_document_columns(file), ["id", "text"])
+    ids, texts = IdColumn(table, "id"), {}
+    places = [at for name in ("title", "text") if (at := table.position(name)) is not None]
+    for row, cells, _values in table.rows:
+        id, parts = ids.read(row, cells), [cells[at].strip() for at in places]
+        if id in wanted and any(parts):
+            texts[id] = "\n\n".join(filter(None, parts))
+    table.problems.raise_if_any()
     if wanted and not texts:
         raise InputError(
             f"{file.name} has none of the pooled documents, such as {listed(sorted(wanted))}. "
-            "Spell the ids as the runs do."
+            "Spell the ids as the runs do, and give each its text."
         )
     return texts
+
+
+def _with_document_columns(file: Source) -> Source:
+    """The form for pooling has no option to name them."""
+    table = open_table(file, ["id", "text"])
+    header = [name for name in table.columns if name]
+    # So that no note offers that option either.
+    columns = dict.fromkeys(ROLES["items"], "")
+    for role, usual in _DOCUMENT_COLUMNS.items():
+        found = [name for each in usual for name in header if folded(name) == each]
+        found = found[:1] or columns_for(role, header) or columns_for(role, header, loosely=True)
+        if len(found) != 1:
+            table.problems.raise_if_any()
+            raise InputError(
+                f"{file.name}, row {table.header_row}: there is no column named {role}. Give that "
+                f"name to one of: {listed(list(map(quoted, header)), 12)}."
+            )
+        columns[role] = found[0]
+    return replace(file, options=file.options.model_copy(update={"columns": columns}))
 
 
 def _source(shown: Mapping[str, object]) -> str:

@@ -19,7 +19,7 @@ REFERENCE_COLUMNS = ("references", "reference")
 KNOWN_COLUMNS = ("id", "text", "document", "system", "source", *REFERENCE_COLUMNS)
 
 # A spreadsheet gives each further reference a column.
-_NUMBERED = re.compile(r"(ref|reference)[ _-]?[0-9]+")
+NUMBERED_REFERENCE = re.compile(r"(ref|reference)[ _-]?[0-9]+")
 # "[Music] Hello" is a text, whereas this was meant as a list.
 _LIST_IN_A_CELL = re.compile(r"""\[\s*(["'].*|\])""", re.DOTALL)
 _NESTED = re.compile(r"\s*\[\s*[\[{]")
@@ -74,7 +74,9 @@ class _ItemReader:
         self.systems = NameColumn(table, "system", any_case=True)
         self._positions = {name: table.position(name) for name in KNOWN_COLUMNS}
         others = table.other_columns(KNOWN_COLUMNS)
-        self._numbered = {n: at for n, at in others.items() if _NUMBERED.fullmatch(folded(n))}
+        self._numbered = {
+            n: at for n, at in others.items() if NUMBERED_REFERENCE.fullmatch(folded(n))
+        }
         self._further = {name: at for name, at in others.items() if name not in self._numbered}
         # Every system's item repeats the document's source and references: keep one copy.
         self._sources: dict[str, str] = {}
@@ -131,11 +133,15 @@ class _ItemReader:
         return found
 
     def _refuse(self, row: int, column: str, message: str) -> None:
-        self._table.problems.add(row, column, message)
+        at = self._positions[column]
+        self._table.problems.add(row, column if at is None else self._table.columns[at], message)
 
 
 def _as_references(value: object) -> tuple[str, ...]:
     """A list of spans is one reference, and so is each list of tags or spans within a list."""
+    # The gold of a yes-or-no task, which CSV holds as the same word.
+    if isinstance(value, bool):
+        return (as_text(value),)
     entries = json_in(value) if isinstance(value, str) and _NESTED.match(value) else value
     if isinstance(entries, list) and entries and not isinstance(entries[0], str):
         if holds_spans(entries):
@@ -162,9 +168,13 @@ def _is_a_turn(turn: object) -> bool:
     )
 
 
+def is_meant_as_list(cell: str) -> bool:
+    return bool(_LIST_IN_A_CELL.fullmatch(cell.strip()))
+
+
 def as_texts(value: object) -> tuple[str, ...]:
     """One text or a list of them, which in CSV is JSON within the cell."""
-    if isinstance(value, str) and _LIST_IN_A_CELL.fullmatch(value.strip()):
+    if isinstance(value, str) and is_meant_as_list(value):
         value = _list_in(value)
     entries = value if isinstance(value, list) else [value]
     if any(isinstance(entry, list | dict | bool) for entry in entries):

@@ -196,6 +196,15 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
+def only_object(text: str) -> dict[str, object]:
+    """The fields of a text that is one JSON object. Any other is left to `read_json` to explain."""
+    try:
+        entry = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return {}
+    return entry if isinstance(entry, dict) else {}
+
+
 def json_in(cell: object) -> object:
     """The list or object that a cell holds as JSON; anything else as it is."""
     if not (isinstance(cell, str) and cell.lstrip().startswith(("[", "{"))):

@@ -7,21 +7,23 @@ from typing import cast, get_args
 
 from annotation.errors import InputError
 from annotation.files.formats import open_table
-from annotation.files.items import ItemRow, read_items
+from annotation.files.items import NUMBERED_REFERENCE, REFERENCE_COLUMNS, ItemRow, read_items
+from annotation.files.output import as_text
 from annotation.files.problems import Problems
 from annotation.files.source import Source
 from annotation.files.table import folded
 from annotation.files.trec import read_judgments
+from annotation.files.vocabulary import columns_for
 from annotation.files.wording import counted, listed, quoted
 from annotation.study import Item, joined
 from contests.marking.cases import TEST_PARTS, Case, Part
-from contests.marking.kinds import Task
+from contests.marking.kinds import JOINED_IDS, Task, listed_tokens, tokens_of
 from contests.marking.results import ItemsSummary
 from contests.marking.rules import Division
 from metrics.automatic.faults import reference_fault
 from metrics.automatic.label_numbers import label_key
 from metrics.automatic.slices import FOLD
-from metrics.automatic.tasks import trees
+from metrics.automatic.tasks import mentions, trees
 from metrics.stats.splits import split_by_shares, split_into_folds
 
 # In the order in which one of them is taken for the gold.
@@ -31,14 +33,21 @@ USUALLY_SHOWN = ("tokens", "question", "query", "source", "text", "context")
 OF_A_WORD = ("lemma", "pos", "start", "end")
 SPLIT = "split"
 MOST_SLICES = 30
+# An item holds these apart from its other fields.
+_ATTRIBUTES = ("document", "system", "source", "text")
 _SPELLINGS = {"dev": "validation", "valid": "validation", "val": "validation", "training": "train"}
 
 
 def read_cases(
     task: Task, file: Source, judgments: Source | None, division: Division, seed: int
 ) -> tuple[list[Case], ItemsSummary]:
-    file, gold_column = _with_gold_as_references(file)
+    file, gold_column, rivals = _with_gold_as_references(file)
     rows = read_items(file, required=("id",))
+    if rivals:
+        file.description.note(
+            f"{file.name}: the gold is the column {gold_column}, and not {listed(rivals)}. To "
+            f"change that, set {file.option('columns')} to gold=NAME. Several go in one JSON list."
+        )
     if judgments:
         rows = _with_judgments(task, rows, judgments)
     problems = Problems(file.name)
@@ -66,9 +75,11 @@ def read_cases(
         )
         for at, (item, gold) in enumerate(zip(items, golds, strict=True))
     ]
+    if task.scoring.task == "entities" and "tokens" in map(folded, shown):
+        _check_tokens(rows, cases, problems, columns.named("tokens"))
     if division.stratify:
         column = columns.named(division.stratify)
-        strata = [label_key(item.column(column)) for item in items]
+        strata = [label_key(_cell(item, column)) for item in items]
     else:
         is_labels = task.scoring.task == "labels"
         strata = [joined(map(label_key, gold)) if is_labels else "" for gold in golds]
@@ -94,7 +105,7 @@ def read_cases(
 class _Columns:
     def __init__(self, items: Sequence[Item], file_name: str) -> None:
         self._items, self._file_name = items, file_name
-        names = [name for name in ("document", "source", "text") if _is_filled(items, name)]
+        names = [name for name in _ATTRIBUTES if _is_filled(items, name)]
         names += dict.fromkeys(name for item in items for name in item.fields)
         self.spelt = {folded(name): name for name in names}
 
@@ -112,7 +123,7 @@ class _Columns:
         found = {}
         for column in filter(None, (by, None if division.folds else self.spelt.get(FOLD))):
             spellings: dict[str, str] = {}
-            values = (item.column(column) for item in self._items)
+            values = (_cell(item, column) for item in self._items)
             spelt = [spellings.setdefault(label_key(value), value) for value in values]
             if len(spellings) <= MOST_SLICES:
                 found[FOLD if folded(column) == FOLD else column] = spelt
@@ -139,20 +150,58 @@ def _is_filled(items: Sequence[Item], name: str) -> bool:
 
 
 def _value(item: Item, name: str) -> object:
-    if name in ("document", "source", "text"):
+    if name in _ATTRIBUTES:
         return getattr(item, name) or ""
-    return item.fields.get(name, "")
+    value = item.fields.get(name, "")
+    return listed_tokens(value) if folded(name) == "tokens" else value
 
 
-def _with_gold_as_references(file: Source) -> tuple[Source, str]:
-    """The reader of items understands lists of texts, tags and spans only among references."""
+def _cell(item: Item, name: str) -> str:
+    return as_text(_value(item, name)).strip()
+
+
+def _with_gold_as_references(file: Source) -> tuple[Source, str, list[str]]:
+    """The reader of items understands lists of texts, tags and spans only among references.
+
+    Also the gold's column, and the others that might have been taken for it.
+    """
     columns = dict(file.options.columns)
-    names = {folded(name): name for name in open_table(file, ["id"]).columns}
-    usual = next((names[name] for name in GOLD_COLUMNS if name in names), "")
-    if gold := columns.pop("gold", "") or columns.get("references") or usual:
-        columns |= {"references": gold}
-    options = file.options.model_copy(update={"columns": columns})
-    return replace(file, options=options), gold
+    header = [name for name in open_table(file, ["id"]).columns if name]
+    names = {folded(name): name for name in header}
+    usual = [names[name] for name in GOLD_COLUMNS if name in names]
+    usual += [name for name in columns_for("references", header) if name not in usual]
+    asked = columns.pop("gold", "") or columns.get("references", "")
+    gold = asked or next(iter(usual), "")
+    # The reader would add these to the gold.
+    skipped = [name for key, name in names.items() if key == "reference" != folded(gold)]
+    if folded(gold) == "reference":
+        columns["references"] = ""
+    elif gold:
+        columns["references"] = gold
+    if gold and folded(gold) not in REFERENCE_COLUMNS and not columns_for("references", [gold]):
+        numbered = [key for key in names if NUMBERED_REFERENCE.fullmatch(key)]
+        skipped += [names[key] for key in numbered if key != folded(gold)]
+    # A loose guess would show teams a column such as summary or output, which may be an answer.
+    for role in ("text", "system"):
+        if not columns_for(role, header):
+            columns.setdefault(role, "")
+    update = {"columns": columns, "skip_columns": (*file.options.skip_columns, *skipped)}
+    rivals = [] if asked else list(dict.fromkeys([*usual[1:], *skipped]))
+    return replace(file, options=file.options.model_copy(update=update)), gold, rivals
+
+
+def _check_tokens(
+    rows: Sequence[ItemRow], cases: Sequence[Case], problems: Problems, column: str
+) -> None:
+    """Or every run with a tag for each token would be refused."""
+    for (row, _), case in zip(rows, cases, strict=True):
+        count = len(tokens_of(case))
+        for tags in (mentions.read(gold).tags for gold in case.gold):
+            if tags and len(tags) != count:
+                fault = f"the gold has {counted(len(tags), 'tag')} for {counted(count, 'token')}."
+                remedy = "Give each token one tag, and write tokens with spaces or as a JSON list."
+                problems.add(row, column, f"{fault} {remedy}")
+    problems.raise_if_any()
 
 
 def _with_judgments(task: Task, rows: Sequence[ItemRow], judgments: Source) -> list[ItemRow]:
@@ -177,6 +226,9 @@ def _gold(task: Task, row: ItemRow, problems: Problems, column: str) -> list[str
         problems.add(row.row, column or "gold", "there is no gold. Add it, or remove the row.")
     elif task.scoring.task == "labels":
         return task.tidy_gold(references)
+    elif task.scoring.task == "ranking" and JOINED_IDS.fullmatch(" ".join(references)):
+        remedy = 'Write several as ["d7", "d2"]. If it is one, add a space and its grade.'
+        problems.add(row.row, column, f"{quoted(references[0])} may be several ids. {remedy}")
     elif fault := reference_fault(task.names, references):
         problems.add(row.row, column, fault)
     else:

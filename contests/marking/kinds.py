@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from secrets import token_hex
 from typing import ClassVar
 
+from annotation.files.json_records import json_in
 from annotation.files.output import as_text
+from annotation.files.table import folded
 from annotation.picks import split_picks
 from contests.marking.cases import Case
 from contests.marking.rules import Scoring, TaskName
@@ -18,6 +20,8 @@ from metrics.automatic.writing import primary_language
 
 # The gold of an item whose every judged output is wrong. No run can guess it.
 NO_RIGHT_ANSWER = token_hex(16)
+# One document's id, or several that were joined without spaces.
+JOINED_IDS = re.compile(r"[^\s\[][^\s,;|]*[,;|]\S+")
 _SPACES = re.compile(r"[^\S\n]+")
 
 
@@ -134,9 +138,16 @@ def task_for(scoring: Scoring, language: str) -> Task:
 
 
 def tokens_of(case: Case) -> list[str]:
-    """Those of the first column that teams get."""
-    first = next(iter(case.shown.values()), "")
-    return list(map(str, first)) if isinstance(first, list) else str(first).split()
+    """Those of the column tokens, or else of the first column that teams get."""
+    named = [value for name, value in case.shown.items() if folded(name) == "tokens"]
+    tokens = listed_tokens(next(iter(named or case.shown.values()), ""))
+    return list(map(str, tokens)) if isinstance(tokens, list) else str(tokens).split()
+
+
+def listed_tokens(value: object) -> object:
+    """CSV holds a list of tokens as JSON, whereas "[1]" is a token."""
+    parsed = json_in(value)
+    return parsed if isinstance(parsed, list) and all(type(t) is str for t in parsed) else value
 
 
 def unjudged_share(task: Task, answered: Sequence[tuple[Case, str]]) -> float | None:

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from annotation.errors import InputError
 from annotation.files.formats import read_table
+from annotation.files.json_records import json_in
 from annotation.files.names import NameColumn
-from annotation.files.output import Sheet, csv_lines, jsonl_chunks
+from annotation.files.output import Sheet, as_text, csv_lines, jsonl_chunks
 from annotation.files.source import Source
 from annotation.files.table import Table, folded
 from annotation.files.wording import counted, listed, quoted
+from annotation.picks import split_picks
+from annotation.study import joined
 from metrics.automatic.label_numbers import label_key
 from metrics.automatic.slices import FOLD
 from metrics.commands.terminal import check_output, warn, write_result
@@ -34,7 +37,7 @@ def main(arguments: list[str]) -> None:
         id, document = ids.read(row, cells), documents.read(row, cells)
         rows.append(values)
         groups.append(f"d{document}" if document else f"i{id}")
-        labels.append("" if at is None else label_key(cells[at]))
+        labels.append("" if at is None else _stratum(cells[at]))
     table.problems.raise_if_any()
     parts: list[int] | list[str]
     if flags.folds:
@@ -59,11 +62,18 @@ def main(arguments: list[str]) -> None:
         warn([f"{column} {part}: {counted(size, 'item')} in {counted(len(inside), 'document')}."])
 
 
+def _stratum(cell: str) -> str:
+    """Several labels are one stratum, in any order, as a list or joined."""
+    entries = json_in(cell)
+    parts = map(as_text, entries) if isinstance(entries, list) else [cell]
+    return joined(label_key(label) for part in parts for label in split_picks(part))
+
+
 def _stratum_column(table: Table, name: str | None, file_name: str) -> int | None:
     if name is None:
         usual = (table.position(each) for each in ("gold", "label"))
         return next((at for at in usual if at is not None), None)
-    if (at := table.position(folded(name))) is None and name != "none":
+    if (at := table.position(folded(name))) is None and folded(name) != "none":
         raise InputError(
             f"{file_name} has no column {quoted(name)} to stratify by. "
             f"Choose from: {listed(list(filter(None, table.columns)), 20)}; or say none."

@@ -54,3 +54,12 @@ def test_scores_by_fold_end_with_their_mean_and_spread(evalsite):
 def test_refusals(evalsite, flags, message):
     with pytest.raises(InputError, match=message):
         evalsite("split", "items.csv", *flags, items=ITEMS)
+
+
+def test_the_spelling_of_several_labels_changes_no_part(evalsite):
+    def parts(*spellings):
+        golds = [*spellings * (12 // len(spellings)), *"c" * 12]
+        items = ["id,gold", *(f"i{n},{gold}" for n, gold in enumerate(golds))]
+        return [row["split"] for row in rows(evalsite("split", "items.csv", items=items).out)]
+
+    assert parts("1|b", "B | 1.0", '"[""b"", 1]"') == parts("1|b")
