@@ -21,6 +21,10 @@ from metrics.stats.systems import MOST_COMPARED_SYSTEMS
 
 TestPart = Literal["public", "private"]
 FEW_DOCUMENTS = 10
+NOTHING_RIGHT = (
+    "Nothing matched the gold. Check the spelling of labels, types and documents' ids, and what "
+    "separates them."
+)
 
 
 class Row(PartScore):
@@ -112,17 +116,21 @@ class Viewer:
         results = {
             part: self._hide(PartScore.model_validate(run.results[part]))
             for part in self.parts
-            if part in (run.results or {})
+            if run.results and part in run.results
         }
         error = None
         if run.state == Job.State.FAILED:
             # A metric's own error might quote a reference.
             told = "This run could not be scored, and costs no quota. Tell the organiser."
             error = run.job.error if self._is_organiser else told
+        notes = run.notes + run.gold_notes * self._is_organiser
+        # From the public score alone, so that it tells nothing more of the gold.
+        if (seen := results.get("public")) and all(each.value == 0 for each in seen.scores):
+            notes += [] if seen.lower_is_better else [NOTHING_RIGHT]
         return RunStatus.model_validate(
             {name: getattr(run, name) for name in ("id", "name", "kind", "sent", "state")}
             | {"team": run.team and run.team.name, "error": error, "counts": counts}
-            | {"results": results, "notes": run.notes + run.gold_notes * self._is_organiser}
+            | {"results": results, "notes": notes}
         )
 
     def _entries(self) -> set[int]:
@@ -144,7 +152,12 @@ class Viewer:
         if lacking := items.counts[part] - whole.items:
             yield f"Left out for every run, for lack of gold: {counted(lacking, 'item')}."
         if 0 < whole.documents < FEW_DOCUMENTS:
-            yield f"With {counted(whole.documents, 'document')}, the intervals are unreliable."
+            units = counted(
+                whole.documents, "item" if whole.documents == whole.items else "document"
+            )
+            yield f"With {units}, the intervals are unreliable."
+        scores = (score for row in rows for score in row.scores if score.value is not None)
+        yield from dict.fromkeys(score.reason for score in scores if score.reason)
         if sum(row.kind == "team" for row in rows) > MOST_COMPARED_SYSTEMS:
             yield f"With more than {MOST_COMPARED_SYSTEMS} teams, ranks get no ranges."
         if any(row.unjudged and row.sent for row in rows):
@@ -165,8 +178,7 @@ class Viewer:
             yield f"The gold includes the verdicts on {judged}, as of {time}."
             if (agreement := judging.agreement.value) is not None:
                 yield (
-                    f"The judges' own upper bound is {agreement:.0%}: that is how often one of "
-                    "them agrees with the majority of the others."
+                    f"A judge agrees with the majority of the others {agreement:.0%} of the time."
                 )
         if not people:
             yield "No person has answered these items, so there is no human upper bound."

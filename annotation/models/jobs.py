@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from annotation.models.campaigns import Campaign
@@ -44,6 +46,12 @@ class Job(models.Model):
                 name="one_upload_at_a_time",
             )
         ]
+
+    @property
+    def outcome(self) -> dict[str, Any]:
+        """The result of a job that is known to have kept one."""
+        assert self.result is not None
+        return dict(self.result)
 
     @property
     def is_unfinished(self) -> bool:

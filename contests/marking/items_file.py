@@ -1,9 +1,8 @@
-"""Reads the organiser's items with their gold, and divides them into parts and folds."""
+"""Reads the organiser's items with their gold, and decides what teams get of them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast, get_args
 
 from annotation.errors import InputError
 from annotation.files.formats import open_table
@@ -16,26 +15,25 @@ from annotation.files.trec import read_judgments
 from annotation.files.vocabulary import columns_for
 from annotation.files.wording import counted, listed, quoted
 from annotation.study import Item, joined
-from contests.marking.cases import TEST_PARTS, Case, Part
+from contests.marking.cases import TEST_PARTS, Case
 from contests.marking.kinds import JOINED_IDS, Task, listed_tokens, tokens_of
+from contests.marking.parts import SPLIT, divided, given_parts
 from contests.marking.results import ItemsSummary
 from contests.marking.rules import Division
 from metrics.automatic.faults import reference_fault
 from metrics.automatic.label_numbers import label_key
 from metrics.automatic.slices import FOLD
 from metrics.automatic.tasks import mentions, trees
-from metrics.stats.splits import split_by_shares, split_into_folds
+from metrics.automatic.tasks.notes import on_grades
 
 # In the order in which one of them is taken for the gold.
 GOLD_COLUMNS = ("gold", "references", "reference", "label", "answers", "answer", "tags", "tree")
 # Any other column stays hidden unless it is asked for: it might give the gold away.
 USUALLY_SHOWN = ("tokens", "question", "query", "source", "text", "context")
 OF_A_WORD = ("lemma", "pos", "start", "end")
-SPLIT = "split"
 MOST_SLICES = 30
 # An item holds these apart from its other fields.
 _ATTRIBUTES = ("document", "system", "source", "text")
-_SPELLINGS = {"dev": "validation", "valid": "validation", "val": "validation", "training": "train"}
 
 
 def read_cases(
@@ -83,11 +81,13 @@ def read_cases(
     else:
         is_labels = task.scoring.task == "labels"
         strata = [joined(map(label_key, gold)) if is_labels else "" for gold in golds]
-    given = _given_parts(rows, cases, problems) if SPLIT in columns.spelt else None
+    given = given_parts(rows, cases, problems) if SPLIT in columns.spelt else None
     if given and (division.train or division.validation):
         raise InputError(f"{file.name} has a column {SPLIT}. Remove it, or leave the shares at 0.")
-    cases = _divided(cases, strata, given, division, seed)
+    cases = divided(cases, strata, given, division, seed)
     notes = [note for source in (file, judgments) if source for note in source.notes()]
+    if task.scoring.task == "ranking" and not judgments:
+        notes += on_grades(golds)
     summary = ItemsSummary(
         file=file.name,
         counts={str(part): count for part, count in Counter(case.part for case in cases).items()},
@@ -234,52 +234,6 @@ def _gold(task: Task, row: ItemRow, problems: Problems, column: str) -> list[str
     else:
         return task.tidy_gold(references)
     return []
-
-
-def _given_parts(rows: Sequence[ItemRow], cases: Sequence[Case], problems: Problems) -> list[str]:
-    known = (*get_args(Part), "test")
-    parts = [_SPELLINGS.get(part := folded(row.item.column(SPLIT)), part) for row in rows]
-    firsts: dict[str, tuple[int, str]] = {}
-    for (row, _), case, part in zip(rows, cases, parts, strict=True):
-        first_row, first = firsts.setdefault(case.cluster, (row, part))
-        if part not in known:
-            problems.add(row, SPLIT, f"{quoted(part)} is no part. Write one of {listed(known)}.")
-        elif part != first:
-            remedy = "Keep each document in one part."
-            problems.add(row, SPLIT, f"its document is in {first} in row {first_row}. {remedy}")
-    problems.raise_if_any()
-    if not {"test", "public"} & set(parts):
-        raise InputError(
-            f"No row of {problems.file_name} has the {SPLIT} test or public. Add some."
-        )
-    return parts
-
-
-def _divided(
-    cases: Sequence[Case],
-    strata: Sequence[str],
-    given: list[str] | None,
-    division: Division,
-    seed: int,
-) -> list[Case]:
-    clusters = [case.cluster for case in cases]
-
-    def of(places: list[int]) -> tuple[list[str], list[str]]:
-        return [clusters[at] for at in places], [strata[at] for at in places]
-
-    shown = {"train": division.train, "validation": division.validation}
-    shares = {"test": 1 - sum(shown.values()), **shown}
-    parts = given or split_by_shares(clusters, strata, shares, seed)
-    if places := [at for at, part in enumerate(parts) if part == "test"]:
-        shares = {"public": 1 - division.private, "private": division.private}
-        for at, part in zip(places, split_by_shares(*of(places), shares, seed), strict=True):
-            parts[at] = part
-    for part in TEST_PARTS if division.folds else ():
-        if places := [at for at, each in enumerate(parts) if each == part]:
-            folds = split_into_folds(*of(places), division.folds, seed)
-            for at, fold in zip(places, folds, strict=True):
-                cases[at].slices[FOLD] = str(fold)
-    return [case._replace(part=cast(Part, part)) for case, part in zip(cases, parts, strict=True)]
 
 
 def _giveaways(cases: Sequence[Case], shown: Sequence[str]) -> Iterator[str]:

@@ -143,7 +143,8 @@ class Marker:
 
     def _label_grader(self, outputs: Sequence[str | None]) -> tuple[_Grader, list[str]]:
         numbers, answers = self._numbered_labels
-        settings = LabelSettings(self.task.scoring.average)
+        # Or one misspelt label would add a class, and runs would be averaged over different ones.
+        settings = LabelSettings(self.task.scoring.average, gold_classes=True)
         guesses = [
             numbers.of(split_picks(output or ""), case.word)
             for case, output in zip(self.cases, outputs, strict=True)

@@ -38,7 +38,7 @@ _Entry = tuple[int, str, str]
 def read_outputs(
     task: Task, source: Source, cases: Sequence[Case], *, may_be_partial: bool = False
 ) -> list[str | None]:
-    """One for each of the test items; None for one that a partial run leaves out."""
+    """One for each of the test items; None for one that a partial run leaves out or empty."""
     start = Source(source.name, source.data[:4096]).text().lstrip()
     if task.scoring.task == "ranking" and _is_trec(start):
         problems, id_column, column = Problems(source.name, "line"), "", ""
@@ -48,7 +48,7 @@ def read_outputs(
         )
     else:
         by_id = _outputs_by_id(source, cases) if start.startswith("{") else None
-        table = by_id or read_table(source, ["id"])
+        table = by_id or _as_table(task, source)
         ids, at = IdColumn(table, "id"), _output_column(table, source, cases)
         problems, id_column, column = table.problems, ids.column, table.columns[at]
         entries = _entries(task, table, ids, at, source.description.format.startswith("JSON"))
@@ -59,6 +59,8 @@ def read_outputs(
         if (place := places.get(id)) is None:
             remedy = "Spell the id as the test items do, or remove it."
             problems.add(row, id_column, f"no test item has the id {quoted(id)}. {remedy}")
+            continue
+        if may_be_partial and not output.strip():
             continue
         outputs[place] = output
         if has_notation and (fault := mismatch(task.names, output, cases[place].gold)):
@@ -97,6 +99,15 @@ def _note_doubts(
             f"Every answer in {source.name} ends in .0. Answers are compared as text, so 12.0 is "
             "not 12. If a program added those endings, remove them."
         )
+
+
+def _as_table(task: Task, source: Source) -> Table:
+    try:
+        return read_table(source, ["id"])
+    except InputError as error:
+        trec = ", or a TREC run file" * (task.scoring.task == "ranking")
+        form = f"A run is a table with the columns id and prediction{trec}."
+        raise InputError(*error.problems, form) from None
 
 
 def _is_trec(start: str) -> bool:

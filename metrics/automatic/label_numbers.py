@@ -54,6 +54,8 @@ class LabelNumbers:
 class LabelSettings:
     average: Average = "macro"
     beta: float = 1
+    # Whether a macro average leaves out classes that were only predicted.
+    gold_classes: bool = False
 
     def weight(self, metric: str) -> float:
         """On recall, which is what both accuracies come to for one class or one item."""
@@ -64,7 +66,8 @@ class LabelSettings:
         parts = [metric]
         if not metric.endswith("accuracy"):
             parts.append(f"average:{'none' if by_class else self.average}")
-            parts += ["zero_division:0"] * (self.average == "macro" and not by_class)
+            if self.average == "macro" and not by_class:
+                parts += ["zero_division:0", *["classes:gold"] * self.gold_classes]
         parts += [f"beta:{self.beta:g}"] * (metric == "fbeta")
         return "|".join([*parts, "missing:wrong", "case:ignored"])
 
@@ -74,4 +77,4 @@ def label_score(results: Classification, metric: str, settings: LabelSettings) -
         return results.accuracy()
     if metric == "balanced_accuracy":
         return results.balanced_accuracy()
-    return results.averaged(settings.weight(metric), settings.average)
+    return results.averaged(settings.weight(metric), settings.average, settings.gold_classes)

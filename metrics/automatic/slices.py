@@ -29,6 +29,8 @@ def slices_of(
         names = dict.fromkeys(name for item in items for name in item.fields)
         choice = f"Choose from: {listed(names, 20)}." if names else "Add it to the items."
         raise InputError(f"{file_name} has no column {quoted(column)} to break down by. {choice}")
+    if label_key(column) == FOLD:
+        return [slices[key] for key in sorted(slices, key=lambda key: (len(key), key))]
     return list(slices.values())
 
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -16,7 +17,14 @@ from annotation.files.source import Source
 from annotation.files.table import folded
 from annotation.files.wording import listed
 from annotation.study import Item
-from metrics.automatic import DEFAULT_METRICS, LABEL_METRICS, check_names, metric_names
+from metrics.automatic import (
+    DEFAULT_METRICS,
+    LABEL_METRICS,
+    TASK_KINDS,
+    check_names,
+    metric_names,
+    of_kind,
+)
 from metrics.automatic.faults import faults_in, lacks_gold
 from metrics.automatic.label_numbers import LabelSettings
 from metrics.automatic.labels import LabelFile
@@ -67,6 +75,7 @@ def main(arguments: list[str]) -> None:
     else:
         required = ["id", *["text"] * bool(of_texts), *["prediction", "gold"] * bool(of_labels)]
         with layout_hint(source), without_cycle_collection():
+            source = source if of_labels else _with_predictions_as_texts(source, names)
             rows = read_items(source, required)
     items = [row.item for row in rows]
     if flags.by != "item" and any(item.system for item in items):
@@ -97,6 +106,17 @@ def main(arguments: list[str]) -> None:
         warn(texts.notes() if texts else [])
     if failures:
         raise InputError(*failures)
+
+
+def _with_predictions_as_texts(source: Source, names: Sequence[str]) -> Source:
+    """Answers, rankings, entities and parses often come in the columns that labels do."""
+    if not of_kind(names, *TASK_KINDS):
+        return source
+    has = read_table(source, ("id",)).position
+    if None in (has("prediction"), has("gold")) or {*map(has, REFERENCE_COLUMNS)} != {None}:
+        return source
+    columns = {"text": "prediction", "references": "gold"}
+    return replace(source, options=source.options.model_copy(update={"columns": columns}))
 
 
 def _table(

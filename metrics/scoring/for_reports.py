@@ -138,9 +138,9 @@ def _latest_signature(campaign: Campaign, name: str, options: MetricOptions) -> 
     """Only of a metric that ran to its end: the chunks of a stopped one are no fair sample."""
     done = campaign.jobs.filter(name=FAMILY_TASK, state=Job.State.DONE).order_by("-finished")
     for job in done.iterator(chunk_size=20):
-        is_alike = options_of(job) == options and job.result["language"] == campaign.language
-        if is_alike and name in job.result["signatures"]:
-            return str(job.result["signatures"][name])
+        is_alike = options_of(job) == options and job.outcome["language"] == campaign.language
+        if is_alike and name in job.outcome["signatures"]:
+            return str(job.outcome["signatures"][name])
     return None
 
 

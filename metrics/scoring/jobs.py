@@ -63,10 +63,10 @@ def score_family(run: Run) -> None:
 def score_chunk(run: Run) -> None:
     family, task = cast(Job, run.job.part_of), run.job.arguments
     _raise_any_failure(family)
-    settings = Settings(**family.result["settings"])
+    settings = Settings(**family.outcome["settings"])
     scorer = _scorer(family, settings, reference_sets(family.campaign))
     try:
-        _raise_unless_sound(scorer, family.result["signatures"])
+        _raise_unless_sound(scorer, family.outcome["signatures"])
         items = outputs_among(family.campaign, task["items"])
         result: dict[str, Any]
         if task.get("stress_test"):
@@ -74,7 +74,7 @@ def score_chunk(run: Run) -> None:
         else:
             sources = [items[pk] for pk in task["baselines"] if pk in items]
             result = _scored(run, scorer, list(items.values()), sources)
-        _raise_unless_sound(scorer, family.result["signatures"])
+        _raise_unless_sound(scorer, family.outcome["signatures"])
     finally:
         if not family.parts.filter(state=Job.State.QUEUED).exists():
             _ready.clear()
@@ -167,7 +167,7 @@ def _collect(run: Run) -> None:
     results = job.parts.order_by("pk").values_list("result", flat=True)
     summary = family_result(results, job.arguments["metrics"])
     with run.step():
-        run.keep(job.result | summary)
+        run.keep(job.outcome | summary)
         job.parts.all().delete()
         run.finish()
 

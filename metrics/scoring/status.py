@@ -72,7 +72,7 @@ def scoring_reply(job: Job) -> ScoringReply:
     """Each metric's findings appear as soon as that metric is done."""
     families = list(job.parts.order_by("pk"))
     family_of = {name: family for family in families for name in family.arguments["metrics"]}
-    results = [family.result for family in families if family.state == Job.State.DONE]
+    results = [family.outcome for family in families if family.state == Job.State.DONE]
     found = {
         key: [row for result in results for row in result[key]]
         for key in ("notes", "means", "stress_test")
@@ -111,10 +111,10 @@ def _state(job: Job) -> dict[str, object]:
 def _metric(name: str, job: Job) -> dict[str, object]:
     found = dict.fromkeys(("signature", "scored", "truncated"))
     if job.state == Job.State.DONE:
-        means = (row for row in job.result["means"] if row["metric"] == name)
+        means = (row for row in job.outcome["means"] if row["metric"] == name)
         found = {
-            "signature": job.result["signatures"][name],
+            "signature": job.outcome["signatures"][name],
             "scored": sum(row["n"] for row in means if not row["baseline"]),
-            "truncated": job.result["truncated"],
+            "truncated": job.outcome["truncated"],
         }
     return {"name": name} | _state(job) | found

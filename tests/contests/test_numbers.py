@@ -164,3 +164,13 @@ def test_a_persons_answers_may_cover_some_items(organiser):
     contest.add("human", "second", {0: 0, 1: 1.0, 2: 1, 3: "1"})
     row = contest.board()["second.jsonl"]
     assert (row["kind"], row["items"], values(row)["accuracy"]) == ("human", 4, 0.75)
+
+
+def test_a_misspelt_label_adds_no_class_to_the_macro_average():
+    gold = ["x", "y"] * 50
+    run = ["xx", *gold[1:]]
+    [score] = (
+        marker_of("labels", [[g] for g in gold], metrics=["f1"]).mark(run).results["public"].scores
+    )
+    assert score.value == approx(f1_score(gold, run, labels=["x", "y"], average="macro"))
+    assert score.low > 0.95 and "classes:gold" in score.signature

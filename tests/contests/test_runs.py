@@ -165,3 +165,17 @@ def test_a_token_opens_one_contest_until_it_is_replaced_or_its_team_removed(orga
     assert organiser.http.delete(f"{contest.path}teams/{cheat.id}/").status_code == 204
     assert "cheat" not in contest.board()
     assert AuditEntry.objects.filter(action="exclusion", subject="cheat").exists()
+
+
+def test_a_team_is_told_when_nothing_matches(organiser):
+    [team] = Contest(organiser, "answers").start(ITEMS[:2])
+    [note] = team.submit({"q0": "zzz", "q1": "zzz"})["notes"]
+    assert note.startswith("Nothing matched the gold.")
+    assert team.submit({"q0": "gold0", "q1": "zzz"})["notes"] == []
+
+
+def test_what_a_person_left_empty_is_not_wrong(organiser):
+    contest = Contest(organiser, "answers")
+    contest.start(ITEMS)
+    run = contest.add("human", "simulated", answers(4, wrong=""))
+    assert (score(run), run["results"]["public"]["items"]) == (1, 4)

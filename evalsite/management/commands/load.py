@@ -23,14 +23,14 @@ class Command(BaseCommand):
         require_database()
         organiser = organiser_named(owner or only_organiser())
         campaign, uploads, links = load_campaign(organiser, file)
-        warnings = [note for job in uploads for note in job.result["notes"]]
+        warnings = [note for job in uploads for note in job.outcome["notes"]]
         for warning in warnings + opening_warnings(campaign):
             self.stderr.write(f"Warning: {warning}", style_func=str)
         page = address(campaign.get_absolute_url(), port=port)
         self.stdout.write(f"{campaign.title} ({campaign.state}): {page}")
         self.stdout.write(f"To sign in as its owner: evalsite organiser {organiser.username}")
         for job in uploads:
-            counts = "{added:,} added, {unchanged:,} already there".format_map(job.result)
+            counts = "{added:,} added, {unchanged:,} already there".format_map(job.outcome)
             self.stdout.write(f"{job.arguments['name']}: {job.arguments['kind']}, {counts}")
         for link in links:
             self.stdout.write(f"{link.name}: {address(link.path, port=port)}")

@@ -1,6 +1,6 @@
 """Signs that outputs and gold follow different conventions, which would lower scores unseen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from annotation.errors import InputError
@@ -13,6 +13,7 @@ from metrics.automatic.tasks import mentions, rankings, trees
 from metrics.automatic.tasks.parses import has_function_tags, mostly_tagged
 
 _SAMPLE = 100
+_HIGHEST_USUAL_GRADE = 4
 
 
 def task_notes(items: Sequence[Item], settings: Settings, names: Sequence[str]) -> list[str]:
@@ -28,7 +29,7 @@ def task_notes(items: Sequence[Item], settings: Settings, names: Sequence[str]) 
         if names and not of_kind(names, *TASK_KINDS):
             notes += _on_free_text(items)
         if of_kind(names, "ranking"):
-            notes += _on_rankings(answered)
+            notes += [*on_grades(item.references for item in items), *_on_rankings(answered)]
         if of_kind(names, "entities"):
             notes += _on_entities(items)
         if of_kind(names, "parses") and answered:
@@ -62,6 +63,17 @@ def _hold_trees(golds: Sequence[Sequence[str]]) -> bool:
 
 def _sample_of(items: Sequence[Item]) -> Sequence[Item]:
     return items[:: max(len(items) // _SAMPLE, 1)]
+
+
+def on_grades(golds: Iterable[Sequence[str]]) -> Iterator[str]:
+    for gold in golds:
+        for document, grade in rankings.read_gold(gold).items():
+            if grade > _HIGHEST_USUAL_GRADE:
+                yield (
+                    f"“{document} {grade}” was read as one document and its grade. For two "
+                    f'relevant documents, write ["{document}", "{grade}"].'
+                )
+                return
 
 
 def _on_rankings(items: Sequence[Item]) -> Iterator[str]:

@@ -47,13 +47,14 @@ class Classification:
         """The mean recall of the classes in the gold."""
         return self._macro(RECALL, self._gold)
 
-    def averaged(self, weight: float, average: Average) -> Estimate:
-        """Macro takes every class in the gold or the guesses, and counts 0/0 as 0."""
+    def averaged(self, weight: float, average: Average, gold_classes: bool = False) -> Estimate:
+        """Macro counts 0/0 as 0, and takes the guesses' classes too unless told `gold_classes`."""
         if weight == PRECISION and not self._guessed.any():
             return undefined("Nothing was predicted.", self._items)
         if average == "micro":
             return self._micro(weight)
-        return self._macro(weight, self._gold + self._guessed).noting(zero_division=0)
+        presence = self._gold if gold_classes else self._gold + self._guessed
+        return self._macro(weight, presence).noting(zero_division=0)
 
     def labels(self) -> list[int]:
         """The classes in the gold or the guesses, those with the most gold first."""

@@ -135,3 +135,16 @@ def test_a_refusal_names_the_lines(evalsite, lines, flags, expected):
 def test_trees_and_tags_are_not_scored_as_words_in_silence(evalsite, lines, expected):
     said = evalsite("score", "x.csv", "--metrics=rouge1", x=lines).err
     assert [name for name in ("parseval_f1", "entity_f1") if name in said] == expected
+
+
+def test_prediction_and_gold_stand_for_text_and_references_and_folds_are_sorted(evalsite):
+    items = ["id,text,gold,prediction,fold", "a,Who?,Ann,ann,10", "b,Where?,Lima,Quito,2"]
+    said = evalsite("score", "items.csv", "--metrics", "exact_match", "--by", "fold", items=items)
+    assert said.out.splitlines()[1:4] == ["2,all,1,0.0", "10,all,1,1.0", "mean,all,,0.5"]
+
+
+def test_a_grade_that_looks_like_a_document_is_pointed_out(evalsite):
+    items = ["id,text,references", "q,12 34,12 34"]
+    assert (
+        'write ["12", "34"]' in evalsite("score", "items.csv", "--metrics", "map", items=items).err
+    )

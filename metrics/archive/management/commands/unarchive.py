@@ -36,7 +36,7 @@ class Command(BaseCommand):
             delete_campaign(campaign)
             raise
         campaign.refresh_from_db()
-        for note in job.result["notes"]:
+        for note in job.outcome["notes"]:
             self.stderr.write(note, style_func=str)
         page = address(campaign.get_absolute_url(), port=options["port"])
         self.stdout.write(f"{campaign.title} ({campaign.state}): {page}")
