@@ -91,7 +91,7 @@ class Submission(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="runs")
     name = models.CharField(max_length=200)
     # Of its outputs, so that a file sent twice is one run.
-    digest = models.CharField(max_length=64)
+    fingerprint = models.CharField(max_length=64)
     # What was assumed in reading its file.
     notes = models.JSONField(default=list)
     job = models.ForeignKey(Job, models.RESTRICT, related_name="+")

@@ -70,14 +70,14 @@ def _take(run: Submission, contest: Contest, source: Source, name: str) -> Submi
     revision, was_draft = contest.revision, contest.state == Contest.State.DRAFT
     cases = hidden_cases(cases_of(contest))
     blocks = packed(read_outputs(contest.task, source, cases, may_be_partial=run.kind == "human"))
-    run.digest = hashlib.sha256("".join(blocks).encode()).hexdigest()
+    run.fingerprint = hashlib.sha256("".join(blocks).encode()).hexdigest()
     with transaction.atomic():
         contest.lock()
         if was_draft and contest.revision != revision:
             raise StateError(_("The contest changed meanwhile. Send the file again."))
         if run.team:
             _check_time(contest, run.sent)
-            if earlier := _counted(run.team).filter(digest=run.digest).first():
+            if earlier := _counted(run.team).filter(fingerprint=run.fingerprint).first():
                 earlier.chosen = run.sent
                 earlier.save(update_fields=["chosen"])
                 return earlier

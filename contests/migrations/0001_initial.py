@@ -83,7 +83,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=200)),
-                ("digest", models.CharField(max_length=64)),
+                ("fingerprint", models.CharField(max_length=64)),
                 ("notes", models.JSONField(default=list)),
                 ("results", models.JSONField(null=True)),
                 ("deleted", models.JSONField(default=dict)),

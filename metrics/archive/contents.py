@@ -245,7 +245,7 @@ TABLES = (
     ),
     Table(
         *("contest_runs", "contests.Submission", "contest__campaign"),
-        kept="contest kind team name digest notes job results deleted gold_notes sent chosen",
+        kept="contest kind team name fingerprint notes job results deleted gold_notes sent chosen",
         is_private=True,
     ),
     Table(

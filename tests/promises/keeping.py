@@ -20,7 +20,6 @@ import django
 import httpx
 
 from tests.clients import Organiser, csv_rows
-from tests.contests.helpers import Contest
 from tests.installation import ROOT
 
 FOLDER = Path(__file__).with_name("stored")
@@ -65,21 +64,6 @@ def _contest_contents(organiser):
     return found
 
 
-def contest_run(right):
-    return {f"q{n}": f"answer {n}" if n < right else f"guess {n % 2}" for n in range(12)}
-
-
-def _contest(organiser):
-    contest = Contest(organiser, "answers", slug="contest", raters_per_item=2)
-    items = [{"id": f"q{n}", "question": f"Número {n}?", "gold": f"answer {n}"} for n in range(12)]
-    teams = contest.start(items, ["a", "b"], private=0.5, folds=2, seed=1)
-    for team, right in zip(teams, (4, 8), strict=True):
-        team.submit(contest_run(right))
-    contest.add("human", "simulated", {"q0": "answer 0", "q1": "no"})
-    contest.pool()
-    contest.judge(*[lambda output: output == "guess 0"] * 2)
-
-
 def _without_ids(value):
     if isinstance(value, dict):
         return {k: _without_ids(v) for k, v in value.items() if k != "id" or type(v) is not int}
@@ -95,14 +79,14 @@ def _filled_installation():
     from annotation.teams.members import set_role
     from contests.models import Team
     from tests.conftest import run_jobs
-    from tests.metrics.archive.studies import mixed_study, senses_study
+    from tests.metrics.archive.studies import contest_study, mixed_study, senses_study
 
     call_command("migrate", verbosity=0)
     owner = organiser_named("first")
     ApiToken.objects.create(user=owner, digest=digest(ORGANISER_TOKEN))
     organiser = Organiser(ORGANISER_TOKEN, transport=httpx.WSGITransport(get_wsgi_application()))
     organiser.wait = run_jobs
-    for study in (mixed_study, senses_study, _contest):
+    for study in (mixed_study, senses_study, contest_study):
         study(organiser)
         assert organiser.report()["state"] == "done"
     mixed = Campaign.objects.get(slug="mixed")

@@ -9,6 +9,7 @@ import pytest
 from tests.clients import Client, Organiser, Rater
 from tests.contests.helpers import post_file, run_file
 from tests.installation import Installation
+from tests.metrics.archive.studies import contest_run
 from tests.promises import keeping
 from tests.promises.keeping import contents
 
@@ -60,7 +61,7 @@ def test_a_stored_database_opens_whole_and_goes_on(kept, tmp_path):
         assert rater.answer(rater.next(), fluency=3)["feedback"]["passed"]
         if "contest" in expected:
             team, runs = Client(keeping.TEAM_TOKEN, installation.url), "contests/contest/runs/"
-            run = post_file(team, runs, run_file(keeping.contest_run(12)), 202)["id"]
+            run = post_file(team, runs, run_file(contest_run(12)), 202)["id"]
             status = organiser.finished(f"campaigns/contest/contest/runs/{run}/")
             assert status["results"]["private"]["scores"][0]["value"] == 1
 

@@ -6,6 +6,7 @@ from annotation.exclusions import exclude
 from annotation.models import Annotator
 from metrics.protocol.models import Protocol
 from tests.clients import QUESTIONS
+from tests.contests.helpers import Contest
 
 HEADER = "item,annotator,criterion,value\n"
 ITEM_HEADER = "id,text,document,system,source,reference\n"
@@ -82,3 +83,18 @@ def senses_study(organiser):
     organiser.act("open")
     rater.answer(rater.answer_all(sense="river")[0], sense="UNCLEAR")
     organiser.act("gold", {"item": "s1", "criterion": "sense", "value": "money"})
+
+
+def contest_run(right):
+    return {f"q{n}": f"answer {n}" if n < right else f"guess {n % 2}" for n in range(12)}
+
+
+def contest_study(organiser):
+    contest = Contest(organiser, "answers", slug="contest", raters_per_item=2)
+    items = [{"id": f"q{n}", "question": f"Número {n}?", "gold": f"answer {n}"} for n in range(12)]
+    teams = contest.start(items, ["a", "b"], private=0.5, folds=2, seed=1)
+    for team, right in zip(teams, (4, 8), strict=True):
+        team.submit(contest_run(right))
+    contest.add("human", "simulated", {"q0": "answer 0", "q1": "no"})
+    contest.pool()
+    contest.judge(*[lambda output: output == "guess 0"] * 2)

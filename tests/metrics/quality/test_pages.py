@@ -29,7 +29,8 @@ def quality(organiser, query=""):
 
 def test_someone_who_always_picks_the_left_side_in_a_hurry_is_flagged_for_it(organiser):
     questions = [{"key": "better", "kind": "pairwise"}]
-    *careful, lazy = organiser.start(items=16, annotators=3, questions=questions)
+    # Sides are shuffled, and with fewer pairs the better one is too often mostly on the left.
+    *careful, lazy = organiser.start(items=32, annotators=3, questions=questions)
     for rater in [*careful, lazy]:
         assignment = rater.next()
         while assignment:
@@ -37,7 +38,7 @@ def test_someone_who_always_picks_the_left_side_in_a_hurry_is_flagged_for_it(org
             pick = sides[0] if rater is lazy else min(sides, key=lambda side: side["text"])
             assignment = answer(rater, assignment, 2 if rater is lazy else 20, better=pick["id"])
     [row] = csv_rows(organiser.http.get("campaigns/study/quality/?format=csv&flagged=true"))
-    assert (row["name"], row["items"], row["longest_run"]) == (lazy.name, "24", "24")
+    assert (row["name"], row["items"], row["longest_run"]) == (lazy.name, "48", "48")
     assert {"speed", "straight_lining"} <= set(row["flags"].split("|"))
     organiser.act("exclusions", {"annotators": [lazy.name], "reason": "Always left"})
     assert [row["agreement"] for row in quality(organiser, "?excluded=false").values()] == approx(
