@@ -1,13 +1,16 @@
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from annotation.models import Campaign, Job
-from contests.marking.kinds import Task, task_for
 from contests.marking.results import ItemsSummary
 from contests.marking.rules import Scoring, Terms
+
+if TYPE_CHECKING:
+    from contests.marking.kinds import Task
 
 
 class Contest(models.Model):
@@ -49,7 +52,10 @@ class Contest(models.Model):
         return Terms.model_validate(self.terms_fields)
 
     @property
-    def task(self) -> Task:
+    def task(self) -> "Task":
+        # Only now, or every command would wait for SciPy to load.
+        from contests.marking.kinds import task_for
+
         return task_for(self.scoring, self.language)
 
     @property

@@ -1,5 +1,6 @@
 """Django settings. docs/running.md lists the environment variables."""
 
+import gc
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,6 +11,8 @@ import environ
 from evalsite import __version__
 from evalsite.home import home_folder, stored_secret_key
 
+# At the usual 700, a quarter of each process's start goes on searching the libraries for cycles.
+gc.set_threshold(50_000)
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 

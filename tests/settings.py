@@ -1,13 +1,9 @@
 """The product's settings, kept away from the developer's own data and broker."""
 
 import atexit
-import gc
 import os
 import shutil
 import tempfile
-
-# At the usual 700, the collector walks the large libraries over and over while they load.
-gc.set_threshold(100_000)
 
 os.environ["EVALSITE_HOME"] = HOME = tempfile.mkdtemp(prefix="evalsite-tests-")
 os.environ.pop("REDIS_URL", None)
