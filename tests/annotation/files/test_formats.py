@@ -61,7 +61,10 @@ def test_a_very_long_cell_is_read():
     assert read_items(file("id,text", "a," + "x" * 500_000))[0].item.text == "x" * 500_000
 
 
-@pytest.mark.parametrize("data", [gzip.compress(b"id"), CLEAN.encode("utf-16-le")])
+# Named, since gzip's bytes hold the time and parallel workers must collect the same ids.
+@pytest.mark.parametrize(
+    "data", [gzip.compress(b"id"), CLEAN.encode("utf-16-le")], ids=["gzip", "utf-16-le"]
+)
 def test_a_binary_file_is_named_as_such(data):
     message = refusal(ratings, Source("data.xlsx", data))
     assert message.startswith("data.xlsx is not plain text")
